@@ -1,0 +1,58 @@
+export interface ErrorInfo {
+  /** An open set; docs/results.md lists the common ones. */
+  code: string;
+  message: string;
+  retryable: boolean;
+  /** What the caller can do about it. */
+  hint?: string;
+}
+
+export interface FailureOptions {
+  hint?: string | undefined;
+  retryable?: boolean;
+  /** How long the other side asked us to stay away. */
+  retryAfterMs?: number | undefined;
+  cause?: unknown;
+}
+
+const RETRYABLE_CODES = new Set(["timeout", "network_error", "rate_limited", "upstream_error"]);
+
+/** The one error that Northstar throws on purpose. Any other is a bug and reported as `internal_error`. */
+export class Failure extends Error {
+  override readonly name = "Failure";
+  readonly code: string;
+  readonly hint: string | undefined;
+  readonly retryable: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: string, message: string, options: FailureOptions = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.hint = options.hint;
+    this.retryable = options.retryable ?? RETRYABLE_CODES.has(code);
+    this.retryAfterMs = options.retryAfterMs;
+  }
+
+  get info(): ErrorInfo {
+    const { code, message, retryable, hint } = this;
+    return { code, message, retryable, ...(hint && { hint }) };
+  }
+
+  static from(error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    if (error instanceof Error && error.name === "AbortError") {
+      return new Failure("cancelled", "The call was cancelled.");
+    }
+    if (error instanceof Error && error.name === "TimeoutError") {
+      return new Failure("timeout", "The call ran past its deadline.");
+    }
+    return new Failure("internal_error", messageOf(error), {
+      hint: "This is a bug in Northstar. Please report it with the command that you ran.",
+      cause: error,
+    });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

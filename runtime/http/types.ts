@@ -1,0 +1,50 @@
+export interface HttpRequest {
+  url: string | URL;
+  /** POST when there is a body, else GET. */
+  method?: string;
+  /** Entries that are `undefined` are left out, here and in `query` and `form`. */
+  headers?: Record<string, string | undefined>;
+  /** A list repeats its name. */
+  query?: Record<string, string | number | boolean | readonly string[] | undefined>;
+  json?: unknown;
+  form?: Record<string, string | undefined>;
+  body?: string | Uint8Array<ArrayBuffer>;
+  /** The operator chose this URL, so its origin (and no other) may be a private address. */
+  operatorEndpoint?: boolean;
+  /** `follow` by default. A redirect that is not followed is returned as the reply. */
+  redirect?: "follow" | "same-origin" | "manual";
+  /** Covers the whole call: every hop and the body. */
+  timeoutMs: number;
+  /** Counts decoded bytes. A function can choose by the reply's headers. */
+  maxBytes?: number | ((headers: Headers) => number);
+  /** Past `maxBytes`, or when the body breaks off: `fail` by default, or `keep` what has arrived. */
+  incomplete?: "fail" | "keep";
+  signal?: AbortSignal | undefined;
+}
+
+/** Any status is a reply. Only a call that got no usable reply throws. */
+export interface HttpReply {
+  /** After redirects. */
+  url: string;
+  status: number;
+  headers: Headers;
+  bytes: Uint8Array<ArrayBuffer>;
+  /** Why `bytes` is not the whole body. Only with `incomplete: "keep"`. */
+  cut?: "too_large" | "broken";
+  retryAfterMs?: number;
+}
+
+export interface HttpOptions {
+  /** Replaces the transport, DNS included. URL and literal-address checks still apply. */
+  fetch?: ((input: string, init: RequestInit) => Promise<Response>) | undefined;
+  /** CIDR ranges that callers may reach although they are not public. */
+  allowRanges: readonly string[];
+  /** Reads a proxy variable such as `https_proxy`. */
+  variable(name: string): string | undefined;
+  userAgent: string;
+}
+
+export interface HttpClient {
+  request(request: HttpRequest): Promise<HttpReply>;
+  close(): void;
+}

@@ -1,0 +1,10 @@
+import { decodeBuffer } from "encoding-sniffer";
+
+/** Bytes to text as a browser would: by byte-order mark, then `charset`, then the document's own declaration. */
+export function decodeText(bytes: Uint8Array, charset?: string): string {
+  return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
+    defaultEncoding: "utf-8",
+    maxBytes: 4096,
+    ...(charset && { transportLayerEncodingLabel: charset }),
+  });
+}

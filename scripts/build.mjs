@@ -1,0 +1,31 @@
+// Plain JavaScript, because a git install runs this under whichever Node the user's npm uses.
+import { readdirSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const workers = readdirSync("runtime/workers")
+  .filter((file) => file.endsWith(".worker.ts"))
+  .map((file) => ({ in: `runtime/workers/${file}`, out: file.replace(/\.ts$/, "") }));
+
+// dist/types is left alone: `prepack` writes it just before this runs.
+rmSync("dist/chunks", { recursive: true, force: true });
+
+await build({
+  entryPoints: [
+    { in: "cli/main.ts", out: "cli" },
+    { in: "index.ts", out: "index" },
+    { in: "pi/extension.ts", out: "pi" },
+    ...workers,
+  ],
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  format: "esm",
+  platform: "node",
+  target: "node24",
+  mainFields: ["module", "main"],
+  external: ["@earendil-works/*", "unpdf"],
+  logLevel: "warning",
+});
