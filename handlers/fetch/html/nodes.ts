@@ -1,0 +1,79 @@
+export type Attributes = Readonly<Record<string, string | undefined>>;
+
+/** Elements and text have the same fields in the same order, so code that walks them stays monomorphic. */
+export interface Element {
+  readonly isText: false;
+  readonly tag: string;
+  readonly attrs: Attributes;
+  readonly children: Node[];
+  readonly parent: Element | undefined;
+  /** Position in `Page.elements`. */
+  readonly index: number;
+  text: "";
+}
+
+export interface Text {
+  readonly isText: true;
+  readonly tag: "#text";
+  readonly attrs: Attributes;
+  readonly children: readonly Node[];
+  readonly parent: Element;
+  readonly index: -1;
+  text: string;
+}
+
+export type Node = Element | Text;
+
+export interface Page {
+  readonly root: Element;
+  /** Every element in document order, the root first. */
+  readonly elements: Element[];
+  readonly ids: Map<string, Element>;
+  readonly scripts: { attrs: Attributes; body: string }[];
+  readonly metas: Attributes[];
+  base: string | undefined;
+}
+
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Elements that a browser starts on a new line. */
+export const BLOCKS = wordSet(`
+  address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
+  figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary
+  table tbody td tfoot th thead tr ul`);
+
+/** A pattern for a `class` attribute that holds one of these whole names (each a regular expression). */
+export const classPattern = (names: string): RegExp =>
+  new RegExp(`(?:^|\\s)(?:${[...wordSet(names)].join("|")})(?:\\s|$)`);
+
+export function hasClass(node: Node, pattern: RegExp): boolean {
+  const names = node.attrs.class;
+  return names !== undefined && pattern.test(names);
+}
+
+export function textOf(node: Node): string {
+  let text: string = node.text;
+  for (const child of node.children) text += textOf(child);
+  return text;
+}
+
+export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+export const childElements = (node: Node): Element[] => node.children.filter((child) => !child.isText);
+
+/** The first descendant element that passes `test`. */
+export function find(node: Node, test: (element: Element) => boolean): Element | undefined {
+  for (const child of node.children) {
+    if (child.isText) continue;
+    const found = test(child) ? child : find(child, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The element itself or its nearest ancestor that passes `test`. */
+export function closest(from: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  let element = from;
+  while (element && !test(element)) element = element.parent;
+  return element;
+}
