@@ -38,6 +38,8 @@ function isChrome(element: Element): boolean {
   const { tag, attrs } = element;
   if (tag === "nav" || CHROME_ROLES.has(attrs.role ?? "") || hasClass(element, CHROME_CLASS)) return true;
   if (tag === "aside") return !hasClass(element, NOTE_CLASS) && attrs.role !== "note";
+  if (tag === "button")
+    return !attrs["aria-expanded"] && !/^(?:h\d|p|dt|th|td)$/.test(element.parent?.tag ?? "");
   if (tag === "footer") return element.parent?.tag !== "blockquote";
   return tag === "header" && !closest(element, (above) => /^(?:main|article|section)$/.test(above.tag));
 }

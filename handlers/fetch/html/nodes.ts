@@ -16,7 +16,7 @@ export interface Text {
   readonly isText: true;
   readonly tag: "#text";
   readonly attrs: Attributes;
-  readonly children: readonly Node[];
+  readonly children: Node[];
   readonly parent: Element;
   readonly index: -1;
   text: string;
@@ -59,7 +59,8 @@ export function textOf(node: Node): string {
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-export const childElements = (node: Node): Element[] => node.children.filter((child) => !child.isText);
+export const childElements = (node: Node): Element[] =>
+  node.children.filter((child): child is Element => !child.isText);
 
 /** The first descendant element that passes `test`. */
 export function find(node: Node, test: (element: Element) => boolean): Element | undefined {

@@ -4,7 +4,7 @@ import { OpenElements } from "./open-elements.ts";
 
 const VOID = wordSet("area base br col embed frame hr img input link meta param source track wbr");
 const NO_ATTRIBUTES: Attributes = {};
-const NO_CHILDREN: readonly Node[] = [];
+const NO_CHILDREN: Node[] = [];
 
 /** Parses a page in one pass. Any input gives a tree, at most `MAX_DEPTH` deep, in linear time. */
 export function parseHtml(html: string): Page {

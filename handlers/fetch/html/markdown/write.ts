@@ -1,14 +1,227 @@
 import type { Content } from "../main-content.ts";
-import { BLOCKS, type Node, type Page, squeeze } from "../nodes.ts";
+import { BLOCKS, type Element, find, hasClass, type Node, type Page, textOf, wordSet } from "../nodes.ts";
 import { isHidden, isTextless } from "../visibility.ts";
+import { codeText, isCodeFurniture, isListing, listingCells } from "./code.ts";
+import type { Context } from "./context.ts";
+import { fence } from "./escape.ts";
+import { type Block, Flow, joinBlocks, type Mark } from "./flow.ts";
+import { languageOf } from "./language.ts";
+import { isPermalink, linkTarget, writeImage } from "./links.ts";
+import { hang, quote, writeList } from "./list.ts";
+import { type Formula, formulaOf, writeFormula } from "./math.ts";
+import { isLayout, outsideCells, tableRows, writeTable } from "./table.ts";
+import { findTabs, type Tabs } from "./tabs.ts";
 
-export function writeMarkdown(_page: Page, { root, omit }: Content, _url: string): string {
-  const write = (node: Node): string => {
-    if (omit.has(node)) return "";
-    if (node.isText) return node.text.replace(/\s+/g, " ");
-    if (isTextless(node) || isHidden(node)) return "";
-    const text = node.children.map(write).join("");
-    return BLOCKS.has(node.tag) || node.tag === "br" ? `\n${text}\n` : text;
-  };
-  return write(root).split("\n").map(squeeze).filter(Boolean).join("\n\n");
+/** Lists, quotes and tables nested deeper are written flat, so that indentation cannot swamp the text. */
+const MAX_NESTING = 16;
+const NESTING = wordSet("ul ol menu blockquote dd table");
+const SPACED = wordSet("button label option");
+
+const BOLD: Mark = { open: "**", close: "**" };
+const ITALIC: Mark = { open: "*", close: "*" };
+const STRUCK: Mark = { open: "~~", close: "~~" };
+const MARKS = new Map(
+  Object.entries({
+    b: BOLD,
+    strong: BOLD,
+    i: ITALIC,
+    em: ITALIC,
+    s: STRUCK,
+    del: STRUCK,
+    strike: STRUCK,
+    q: { open: "“", close: "”" },
+    rt: { open: "(", close: ")" },
+  }),
+);
+
+/** Writes the chosen content of a page as Markdown, with links resolved against `url`. */
+export function writeMarkdown(page: Page, { root, omit }: Content, url: string): string {
+  const base = URL.parse(page.base ?? "", url) ?? URL.parse(url);
+  const writer = new Writer(omit, findTabs(page), base?.href);
+  return joinBlocks(writer.blocks([root]));
 }
+
+class Writer implements Context {
+  readonly #omit: ReadonlySet<Node>;
+  readonly #tabs: Tabs;
+  readonly #base: string | undefined;
+  #flow = new Flow();
+  #nesting = 0;
+  #inCode = false;
+
+  constructor(omit: ReadonlySet<Node>, tabs: Tabs, base: string | undefined) {
+    this.#omit = omit;
+    this.#tabs = tabs;
+    this.#base = base;
+  }
+
+  skips(node: Node): boolean {
+    if (this.#omit.has(node)) return true;
+    if (node.isText) return false;
+    if (isTextless(node)) return !formulaOf(node);
+    if (isHidden(node)) return !this.#tabs.labels.has(node) && !this.#tabs.collapsed.has(node);
+    return this.#tabs.controls.has(node) || isCodeFurniture(node) || isScriptNotice(node);
+  }
+
+  blocks(nodes: readonly Node[]): Block[] {
+    const outer = this.#flow;
+    this.#flow = new Flow();
+    this.#nesting++;
+    this.#write(nodes);
+    this.#nesting--;
+    const blocks = this.#flow.finish();
+    this.#flow = outer;
+    return blocks;
+  }
+
+  #write(nodes: readonly Node[]): void {
+    let previous: Node | undefined;
+    for (const node of nodes) {
+      if (this.skips(node)) {
+        // What is hidden takes no room, but what was only not chosen still parts its neighbours.
+        if (this.#omit.has(node)) this.#flow.space();
+      } else if (!node.isText) {
+        if (node.tag === "a" && previous?.tag === "a" && !this.#inCode) this.#flow.space();
+        this.#element(node);
+      } else if (this.#inCode) this.#flow.code(node.text);
+      else this.#flow.text(node.text);
+      previous = node;
+    }
+  }
+
+  #element(element: Element): void {
+    const label = this.#tabs.labels.get(element);
+    if (label !== undefined) this.#flow.boundary();
+    if (label && textOf(element).trim()) this.#title(() => this.#flow.text(label));
+    const formula = formulaOf(element);
+    if (formula) this.#formula(formula);
+    else if (isListing(element)) this.#listing([element], element);
+    else if (NESTING.has(element.tag) && this.#nesting <= MAX_NESTING) this.#nested(element);
+    else if (BLOCKS.has(element.tag) || label !== undefined) this.#block(element);
+    else this.#inline(element);
+  }
+
+  #nested(element: Element): void {
+    const inner = (): string => joinBlocks(this.blocks(element.children));
+    if (element.tag === "table") this.#table(element);
+    else if (element.tag === "blockquote") this.#flow.block("other", quote(inner()));
+    else if (element.tag !== "dd") this.#flow.block("list", writeList(element, this));
+    else {
+      const blocks = this.blocks(element.children);
+      const text = joinBlocks(blocks);
+      this.#flow.block("other", blocks[0]?.kind === "paragraph" ? hang(": ", text) : text);
+    }
+  }
+
+  #block({ tag, children }: Element): void {
+    const write = (): void => this.#write(children);
+    if (tag === "hr") this.#flow.block("other", "---");
+    else if (/^h[1-6]$/.test(tag)) this.#flow.heading(Number(tag[1]), write);
+    else if (tag === "summary" || tag === "dt") this.#title(write);
+    else {
+      this.#flow.boundary();
+      write();
+      this.#flow.boundary();
+    }
+  }
+
+  #title(write: () => void): void {
+    this.#flow.boundary();
+    this.#flow.marked(BOLD, write);
+    this.#flow.boundary();
+  }
+
+  #inline(element: Element): void {
+    const { tag, attrs, children } = element;
+    const flow = this.#flow;
+    const mark = MARKS.get(tag);
+    if (tag === "br") flow.lineBreak();
+    else if (tag === "a") this.#link(element);
+    else if (tag === "img") this.#image(element);
+    else if (tag === "sup" || tag === "sub") this.#script(element);
+    else if (tag === "code" || tag === "kbd" || tag === "samp" || tag === "tt") this.#code(element);
+    else if (mark && !this.#inCode) flow.marked(mark, () => this.#write(children));
+    else if (tag === "input" && attrs.type === "checkbox" && hasClass(element.parent ?? element, /task/)) {
+      flow.markup(attrs.checked === undefined ? "[ ]" : "[x]");
+      flow.space();
+    } else if (SPACED.has(tag) || isBoxed(element)) {
+      flow.space();
+      this.#write(children);
+      flow.space();
+    } else this.#write(children);
+  }
+
+  #link(link: Element): void {
+    if (isPermalink(link)) return;
+    const target = linkTarget(link, this.#base);
+    const write = (): void => this.#write(link.children);
+    const only = link.children.length === 1 ? link.children[0] : undefined;
+    if (!target) write();
+    else if (only?.text.trim() === target && !this.skips(only)) this.#flow.markup(`<${target}>`);
+    else this.#flow.marked({ open: "[", close: `](${target})` }, write);
+  }
+
+  #image(image: Element): void {
+    const markdown = writeImage(image, this.#base);
+    if (!markdown) return;
+    this.#flow.space();
+    this.#flow.markup(markdown);
+    this.#flow.space();
+  }
+
+  #code(element: Element): void {
+    const outer = this.#inCode;
+    this.#inCode = true;
+    this.#write(element.children);
+    this.#inCode = outer;
+  }
+
+  /** Raised and lowered text in TeX's notation, except where it reads the same on the line. */
+  #script(element: Element): void {
+    const text = textOf(element).trim();
+    const write = (): void => this.#write(element.children);
+    const sign = element.tag === "sup" ? "^" : "_";
+    const readsFlat = /^(?:st|nd|rd|th|[®™©*†‡°$]+|\[.*\])$/.test(text);
+    if (readsFlat || (element.children.length === 1 && element.children[0]?.tag === "a")) write();
+    else this.#flow.marked({ open: `${sign}{`, close: "}" }, write);
+  }
+
+  #formula(formula: Formula): void {
+    const markdown = writeFormula(formula);
+    if (!markdown) return;
+    if (formula.display) this.#flow.block("other", markdown);
+    else this.#flow.markup(markdown);
+  }
+
+  #listing(parts: Element[], container: Element): void {
+    const code = codeText(parts);
+    this.#flow.block("code", code && fence(code, languageOf(container)));
+  }
+
+  #table(table: Element): void {
+    const rows = tableRows(table, this);
+    const code = listingCells(rows);
+    if (!code && isLayout(table, rows)) {
+      this.#block(table);
+      return;
+    }
+    this.#flow.boundary();
+    this.#write(outsideCells(table, this));
+    if (code) this.#listing(code, code[0] ?? table);
+    else {
+      const { kind, text } = writeTable(rows, this);
+      this.#flow.block(kind, text);
+    }
+  }
+}
+
+/** An inline element that its own style or a utility class sets apart from its neighbours. */
+const isBoxed = (element: Element): boolean =>
+  hasClass(element, /(?:^|\s)(?:(?:d-)?(?:block|flex)|badge|classifier)(?:\s|$)/) ||
+  /display:\s*(?:block|flex|grid)/.test(element.attrs.style ?? "");
+
+/** A `<noscript>` that only asks for scripts or repeats a lazy image. Some hold the whole page. */
+const isScriptNotice = (element: Element): boolean =>
+  element.tag === "noscript" &&
+  !find(element, ({ tag }) => tag === "article" || tag === "main") &&
+  /^$|^(?=.{0,300}$).*(?:javascript|\bjs\b)/is.test(textOf(element).trim());

@@ -1,0 +1,138 @@
+import {
+  BLOCKS,
+  childElements,
+  classPattern,
+  type Element,
+  find,
+  hasClass,
+  type Node,
+  textOf,
+} from "../nodes.ts";
+import { isHidden, isTextless } from "../visibility.ts";
+
+const LINE = classPattern(`
+  line (?:code|token|ec|cm|CodeMirror|view|crayon|highlight|urvanov-syntax-highlighter)-line codeLine sh__line ace_line giallo-l`);
+const GUTTER =
+  /gutter|line-?_?(?:nos?|num)|(?:^|\s)(?:ln|lnt|gl|select-none)(?:\s|$)|blob-num|hljs-ln-n|(?:crayon|highlighter)-num/i;
+const CONTROLS = /(?:^|[\s_-])(?:copy|clipboard)|copy-?(?:btn|button|code)/i;
+const CONTROL_TEXT = /^\s*(?:(?:content_)?cop(?:y|ied)(?: code| to clipboard)?!?\s*)*$/i;
+const EDITOR = classPattern("cm-content CodeMirror-code view-lines ace_text-layer");
+const PREFORMATTED = /white-space:\s*pre\s*(?:;|$)/;
+
+const isLine = (element: Element): boolean =>
+  hasClass(element, LINE) ||
+  (element.attrs["data-line"] !== undefined && element.tag !== "code" && element.tag !== "pre");
+
+/** Line numbers, told by their markup and their text together: `line-numbers` also marks whole listings. */
+export function isGutter(element: Element): boolean {
+  const marked = hasClass(element, GUTTER) || /user-select:\s*none/.test(element.attrs.style ?? "");
+  return marked && element.tag !== "code" && element.tag !== "pre" && /^[\s\d.:|]*$/.test(textOf(element));
+}
+
+/** What highlighters put around a listing: copy buttons, a column of line numbers, the language's name. */
+export function isCodeFurniture(element: Element): boolean {
+  const { tag, attrs, parent } = element;
+  if (tag === "clipboard-copy") return true;
+  if (tag === "button" || hasClass(element, CONTROLS)) {
+    const text = textOf(element);
+    return /\S/.test(text) && CONTROL_TEXT.test(text);
+  }
+  if (attrs.class === "lang") return parent !== undefined && hasClass(parent, /language-/);
+  return hasClass(element, /gutters|line-?numbers|linenodiv/i) && /^\s*1[\s\d]*$/.test(textOf(element));
+}
+
+/** Whether an element is a listing: a `<pre>`, an editor, or code laid out in lines by other means. */
+export function isListing(element: Element): boolean {
+  if (element.tag === "pre" || element.tag === "xmp" || hasClass(element, EDITOR)) return true;
+  if (element.attrs.class === "fragment") return childElements(element).some(isLine);
+  const keepsLines = PREFORMATTED.test(element.attrs.style ?? "");
+  if (element.tag !== "code")
+    return element.tag === "div" && keepsLines && /mono/i.test(element.attrs.style ?? "");
+  if (keepsLines || hasClass(element, /language-|hljs|block|whitespace-pre/)) {
+    if (textOf(element).trim().includes("\n")) return true;
+  }
+  return find(element, ({ tag }) => tag === "br" || tag === "div" || tag === "pre") !== undefined;
+}
+
+/** The cells that hold the code, if these rows only set line numbers beside a listing. */
+export function listingCells(rows: readonly Element[][]): Element[] | undefined {
+  const [numbers, ...rest] = rows[0] ?? [];
+  const code = rest.at(-1);
+  if (!numbers || !code || !/^[\s\d]*$/.test(textOf(numbers))) return undefined;
+  const isPre = ({ tag }: Element): boolean => tag === "pre";
+  const numbered = hasClass(numbers, GUTTER) || (rows.length === 1 && find(numbers, isPre) !== undefined);
+  const holdsCode = hasClass(code, /code|line|content/) || find(code, isPre) !== undefined;
+  return numbered && holdsCode ? rows.flatMap((row) => row.slice(-1)) : undefined;
+}
+
+/** The code in these elements, each starting a line, with the lines and indentation that a browser shows. */
+export function codeText(parts: readonly Element[]): string {
+  const listing = new Listing();
+  for (const part of parts) listing.block(part, true, part.tag === "code");
+  return listing.toString();
+}
+
+class Listing {
+  readonly #lines: string[] = [];
+  #line = "";
+  /** A line element has just ended its line, so a newline that follows says the same thing again. */
+  #justEnded = false;
+
+  block(element: Element, isOneLine: boolean, inPre: boolean): void {
+    if (this.#line) this.#endLine();
+    const before = this.#lines.length;
+    this.#justEnded = false;
+    this.#children(element, inPre || element.tag === "pre");
+    if (!this.#line && !(isOneLine && this.#lines.length === before)) return;
+    this.#endLine();
+    this.#justEnded = isOneLine;
+  }
+
+  toString(): string {
+    const lines = this.#lines.map((line) => line.replaceAll("\u00A0", " ").replace(/[\u200B\uFEFF]/g, ""));
+    const hasText = (line: string): boolean => line.trim() !== "";
+    return lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1).join("\n");
+  }
+
+  #children(element: Element, inPre: boolean): void {
+    const spacesAreLayout =
+      /^(?:table|tbody|tr|ol|ul)$/.test(element.tag) ||
+      (!inPre && element.children.some((child) => !child.isText && BLOCKS.has(child.tag)));
+    for (const child of element.children) {
+      if (!(spacesAreLayout && child.isText && !child.text.trim())) this.#node(child, inPre);
+    }
+  }
+
+  #node(node: Node, inPre: boolean): void {
+    if (node.isText) this.#text(node.text);
+    else if (node.tag === "br") this.#text("\n");
+    else if (isNotCode(node)) return;
+    else if (node.tag === "tr" || node.tag === "li" || isLine(node)) this.block(node, true, inPre);
+    else if (BLOCKS.has(node.tag) && node.tag !== "td") this.block(node, false, inPre);
+    else if (/display:\s*(?:block|flex)/.test(node.attrs.style ?? "")) this.block(node, true, inPre);
+    else this.#children(node, inPre);
+  }
+
+  #text(text: string): void {
+    let from = this.#justEnded && text[0] === "\n" ? 1 : 0;
+    this.#justEnded = false;
+    for (let at = text.indexOf("\n", from); at >= 0; at = text.indexOf("\n", from)) {
+      this.#line += text.slice(from, at);
+      this.#endLine();
+      from = at + 1;
+    }
+    this.#line += text.slice(from);
+  }
+
+  #endLine(): void {
+    this.#lines.push(this.#line);
+    this.#line = "";
+  }
+}
+
+function isNotCode(element: Element): boolean {
+  if (element.tag === "button" || isTextless(element) || isHidden(element)) return true;
+  // prism-react-renderer props a blank line open with this, and then ends the line as well.
+  if (element.attrs.style?.includes("inline-block") && textOf(element) === "\n") return true;
+  return isGutter(element) || isCodeFurniture(element) || hasClass(element, /twoslash-popup|(?:^|\s)ttc$/);
+}

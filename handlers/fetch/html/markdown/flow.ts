@@ -1,0 +1,168 @@
+import { codeSpan, escapeBrackets, escapeLineStarts, inlineEscaper } from "./escape.ts";
+
+export interface Block {
+  readonly kind: "paragraph" | "heading" | "code" | "list" | "table" | "other";
+  readonly text: string;
+}
+
+/** Markup around a run of text, such as emphasis or a link. */
+export interface Mark {
+  readonly open: string;
+  readonly close: string;
+}
+
+interface Piece {
+  readonly kind: "text" | "label" | "code" | "markup";
+  text: string;
+}
+
+const SPACES = /[^\S ]\s*| \s+/g;
+const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF]/g;
+
+export const joinBlocks = (blocks: readonly Block[]): string => blocks.map(({ text }) => text).join("\n\n");
+
+/**
+ * Collects inline content into blocks. Spaces and opening marks wait for the next word, so that no mark
+ * is empty or padded, and escaping waits for the paragraph's end, when it is known what could pair up.
+ */
+export class Flow {
+  readonly #blocks: Block[] = [];
+  readonly #marks: Mark[] = [];
+  /** How many of the marks are open in this paragraph. */
+  #opened = 0;
+  #pieces: Piece[] = [];
+  #gap: "" | " " | "\n" = "";
+  #heading = 0;
+  #link: Mark | undefined;
+  #spentLink: Mark | undefined;
+
+  text(source: string): void {
+    this.#words(source, this.#link ? "label" : "text");
+  }
+
+  code(source: string): void {
+    this.#words(source, "code");
+  }
+
+  /** Adds finished Markdown. */
+  markup(text: string): void {
+    this.#beginWord();
+    this.#push("markup", text);
+  }
+
+  space(): void {
+    this.#gap ||= " ";
+  }
+
+  lineBreak(): void {
+    if (this.#heading) this.space();
+    else if (this.#gap === "\n") this.boundary();
+    else this.#gap = "\n";
+  }
+
+  marked(mark: Mark, write: () => void): void {
+    if (this.#marks.some(({ open }) => open === mark.open) || (this.#heading && mark.open === "**")) {
+      write();
+      return;
+    }
+    if (mark.open === "[") this.#link = mark;
+    this.#marks.push(mark);
+    write();
+    this.#closeMarks(this.#marks.length - 1);
+    this.#marks.pop();
+    if (mark.open === "[") this.#link = undefined;
+  }
+
+  heading(level: number, write: () => void): void {
+    this.#endParagraph();
+    this.#heading = level;
+    write();
+    this.#endParagraph();
+  }
+
+  /** Marks the edge of a block element. */
+  boundary(): void {
+    if (this.#heading) this.space();
+    else this.#endParagraph();
+  }
+
+  block(kind: Block["kind"], text: string): void {
+    this.#endParagraph();
+    if (text) this.#blocks.push({ kind, text });
+  }
+
+  finish(): Block[] {
+    this.#endParagraph();
+    return this.#blocks;
+  }
+
+  #words(source: string, kind: Piece["kind"]): void {
+    const visible = source.replace(INVISIBLE, "");
+    const words = visible.trim();
+    if (visible && visible[0] !== words[0]) this.space();
+    if (!words) return;
+    this.#beginWord();
+    this.#push(kind, words.replace(SPACES, " "));
+    if (visible.at(-1) !== words.at(-1)) this.space();
+  }
+
+  #beginWord(): void {
+    if (this.#gap && this.#pieces.length > 0)
+      this.#push(this.#link && this.#opened ? "label" : "text", this.#gap);
+    this.#gap = "";
+    for (; this.#opened < this.#marks.length; this.#opened++) {
+      const mark = this.#marks[this.#opened];
+      if (mark && mark !== this.#spentLink) this.#openMark(mark);
+    }
+  }
+
+  #openMark({ open, close }: Mark): void {
+    const last = this.#pieces.at(-1);
+    // `<b>a</b><b>b</b>` is one run.
+    if (open === close && last?.kind === "markup" && last.text === close) this.#pieces.pop();
+    else if (open === "[" && last?.kind === "text" && last.text.endsWith("!")) this.#push("markup", " [");
+    else this.#push("markup", open);
+  }
+
+  #closeMarks(keep: number): void {
+    for (; this.#opened > keep; this.#opened--) {
+      const mark = this.#marks[this.#opened - 1];
+      if (!mark || mark === this.#spentLink) continue;
+      this.#push("markup", mark.close);
+      // A link around several blocks gives its address once.
+      if (mark === this.#link) this.#spentLink = mark;
+    }
+  }
+
+  #push(kind: Piece["kind"], text: string): void {
+    const last = this.#pieces.at(-1);
+    if (last?.kind === kind && kind !== "markup") last.text += text;
+    else this.#pieces.push({ kind, text });
+  }
+
+  #endParagraph(): void {
+    const level = this.#heading;
+    this.#heading = 0;
+    this.#gap = "";
+    if (this.#pieces.length === 0) return;
+    this.#closeMarks(0);
+    const text = render(this.#pieces);
+    this.#pieces = [];
+    if (level)
+      this.#blocks.push({ kind: "heading", text: `${"#".repeat(level)} ${text.replace(/ (#+)$/, " \\$1")}` });
+    else this.#blocks.push({ kind: "paragraph", text: escapeLineStarts(text) });
+  }
+}
+
+function render(pieces: readonly Piece[]): string {
+  let paragraph = "";
+  for (const { kind, text } of pieces) paragraph += kind === "code" || text.startsWith("](") ? "." : text;
+  const escapeText = inlineEscaper(paragraph);
+  let markdown = "";
+  for (const { kind, text } of pieces) {
+    if (kind === "markup") markdown += text;
+    else if (kind === "code") markdown += codeSpan(text);
+    else markdown += kind === "label" ? escapeBrackets(escapeText(text)) : escapeText(text);
+  }
+  return markdown;
+}
