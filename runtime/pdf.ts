@@ -1,8 +1,9 @@
-import { Failure, messageOf } from "./failure.ts";
+import { Failure } from "./failure.ts";
 import { workerUrl } from "./package.ts";
 
 /** A stretch of text in one font, in points. Seen upright, `x` grows rightwards and the baseline `y` downwards. */
 export interface TextRun {
+  /** Holds U+FFFD where the font doesn't say which character a glyph stands for. */
   text: string;
   x: number;
   y: number;
@@ -12,8 +13,6 @@ export interface TextRun {
   turn: number;
   bold: boolean;
   monospaced: boolean;
-  /** The font doesn't say which characters its glyphs stand for, so `text` means nothing. */
-  unmapped: boolean;
 }
 
 export interface PdfPage {
@@ -83,7 +82,9 @@ async function runWorker(workerData: unknown, limits: Limits, signal: AbortSigna
   const abort = (): void => reject(signal.reason);
   signal.addEventListener("abort", abort);
   worker.on("message", resolve);
-  worker.on("error", (error) => reject(corrupt(messageOf(error))));
+  worker.on("error", (error: NodeJS.ErrnoException) =>
+    reject(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? tooBig(limits) : error),
+  );
   worker.on("exit", () => reject(corrupt("the parser stopped")));
   try {
     const reply = await promise;

@@ -1,23 +1,11 @@
 import { getDocumentProxy } from "unpdf";
 import type { PageSelection, PdfPage, PdfText, TextRun } from "../pdf.ts";
 import { PackedCMaps } from "./pdf-cmaps.ts";
+import { type Document, facesOn, type Page } from "./pdf-faces.ts";
 
-type Document = Awaited<ReturnType<typeof getDocumentProxy>>;
-type Page = Awaited<ReturnType<Document["getPage"]>>;
 type Content = Awaited<ReturnType<Page["getTextContent"]>>;
 type Item = Extract<Content["items"][number], { str: string }>;
-type Face = Pick<TextRun, "bold" | "monospaced" | "unmapped">;
 
-/** What pdf.js tells of a font that it has loaded. */
-interface Font {
-  name?: string;
-  composite?: boolean;
-  toUnicode?: { firstChar?: number };
-}
-
-const BOLD = /bold|black|heavy|demi|-medi$|(cm|sf|ec)(ss)?[bs]x/i;
-const MONOSPACED =
-  /mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?!c|\d)|nimbusmon|(cm|sf|ec|tx)[is]?tt/i;
 /** Bounds what the host has to lay out on its own thread. A dense page has about 2,000. */
 const MAX_RUNS_A_PAGE = 20_000;
 
@@ -32,11 +20,10 @@ export async function extractText(bytes: Uint8Array, { ranges, limit }: PageSele
     fontExtraProperties: true,
     maxImageSize: 0,
   });
-  const faces = new Map<string, Face>();
   const pages: PdfPage[] = [];
   for (let number = 1; number <= document.numPages && pages.length < limit; number++) {
     if (!ranges.some(({ first, last }) => first <= number && number <= last)) continue;
-    pages.push(await readPage(document, number, faces).catch(() => ({ number, runs: [], damaged: true })));
+    pages.push(await readPage(document, number).catch(() => ({ number, runs: [], damaged: true })));
   }
   const metadata = await document.getMetadata().catch(() => undefined);
   const field = (name: string): string | undefined => {
@@ -53,37 +40,21 @@ export async function extractText(bytes: Uint8Array, { ranges, limit }: PageSele
   };
 }
 
-async function readPage(document: Document, number: number, faces: Map<string, Face>): Promise<PdfPage> {
+async function readPage(document: Document, number: number): Promise<PdfPage> {
   const page = await document.getPage(number);
-  const content = await page.getTextContent();
+  const content = await page.getTextContent({ disableNormalization: true });
   const items = content.items.filter((item): item is Item => "str" in item && item.str.trim() !== "");
-  // Only drawing a page reveals its fonts, and that is slow, so it's done just for pages that bring a new one.
-  if (items.some((item) => !faces.has(item.fontName))) await page.getOperatorList({ annotationMode: 0 });
-  const runs: TextRun[] = [];
-  for (const item of items.slice(0, MAX_RUNS_A_PAGE)) {
-    const style = content.styles[item.fontName];
-    const face = faces.get(item.fontName) ?? (await faceOf(page, item.fontName, style?.fontFamily));
-    faces.set(item.fontName, face);
-    runs.push({ text: item.str, ...place(item, style?.vertical === true), ...face });
-  }
+  const faces = await facesOn(page, new Set(items.map((item) => item.fontName)));
+  const runs = items.slice(0, MAX_RUNS_A_PAGE).map((item): TextRun => {
+    const { bold = false, monospaced = false, mend = String } = faces.get(item.fontName) ?? {};
+    const vertical = content.styles[item.fontName]?.vertical === true;
+    return { text: mend(item.str), bold, monospaced, ...place(item, vertical) };
+  });
   page.cleanup();
   return {
     number,
     runs: runs.filter(({ x, y, width, size }) => size > 0 && Number.isFinite(x + y + width + size)),
     damaged: items.length > MAX_RUNS_A_PAGE,
-  };
-}
-
-async function faceOf(page: Page, id: string, family: string | undefined): Promise<Face> {
-  // A font arrives a moment after the drawing that uses it.
-  if (!page.commonObjs.has(id)) await new Promise((later) => setTimeout(later));
-  const font: Font = page.commonObjs.has(id) ? page.commonObjs.get(id) : {};
-  const name = font.name?.replace(/^[A-Z]{6}\+/, "") ?? "";
-  return {
-    bold: BOLD.test(name),
-    monospaced: MONOSPACED.test(name) || (family === "monospace" && !font.composite),
-    // With nothing better, pdf.js passes glyph numbers off as characters, through a map that is a bare range.
-    unmapped: font.composite === true && font.toUnicode?.firstChar !== undefined,
   };
 }
 

@@ -1,4 +1,5 @@
-import type { PdfPage, TextRun } from "../../../runtime/pdf.ts";
+import type { PdfPage } from "../../../runtime/pdf.ts";
+import { isDecodable, NOT_TEXT } from "./characters.ts";
 import { formatPages } from "./pages.ts";
 
 export interface PdfWarning {
@@ -7,20 +8,14 @@ export interface PdfWarning {
 }
 
 const SPARSE_BELOW = 20;
-const NOT_TEXT = /[\p{Cc}\p{Co}\uFFFD]/gu;
 
 const FAULTS = {
   damaged_pages: "damaged or too dense to read in full, so text is missing.",
   undecodable_pages:
-    "a font doesn't say which characters it draws, so its text is left out. OCR can recover it.",
+    "a font doesn't say which characters it draws, so some text is missing. OCR can recover it.",
   scanned_pages: "no text (scanned, a picture or blank). OCR, such as ocrmypdf, can recover scanned text.",
   sparse_pages: "very little text; any more is in pictures, which are not read.",
 };
-
-/** False for glyph numbers posing as text. A lone odd glyph is a bullet or a piece of a formula. */
-export function isDecodable({ text, unmapped }: TextRun): boolean {
-  return !unmapped && (text.match(NOT_TEXT)?.length ?? 0) <= Math.max(2, text.length / 4);
-}
 
 export function pageWarnings(pages: PdfPage[]): PdfWarning[] {
   const faults = pages.map(faultOf);
@@ -36,6 +31,7 @@ function faultOf({ runs, damaged }: PdfPage): keyof typeof FAULTS | undefined {
   if (runs.length === 0) return "scanned_pages";
   const text = runs.map((run) => run.text).join("");
   const length = text.replace(NOT_TEXT, "").length;
-  if (!runs.every(isDecodable) || length < text.length * 0.8) return "undecodable_pages";
+  if (text.includes("\uFFFD") || !runs.every(isDecodable) || length < text.length * 0.8)
+    return "undecodable_pages";
   return length < SPARSE_BELOW ? "sparse_pages" : undefined;
 }

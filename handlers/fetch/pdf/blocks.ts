@@ -1,0 +1,66 @@
+import { toCode } from "./code.ts";
+import type { Line } from "./lines.ts";
+import { continues, frameOf, isListItem } from "./paragraphs.ts";
+import { endOfRows, toTable } from "./tables.ts";
+
+export type Block = { kind: "verbatim"; markdown: string } | { kind: "prose"; lines: Line[] };
+
+/** A page's regions as paragraphs, tables and code. */
+export function toBlocks(regions: Line[][]): Block[] {
+  const blocks: Block[] = [];
+  for (const region of regions) {
+    const found = blocksOfRegion(region);
+    const [last, first] = [blocks.at(-1), found[0]];
+    if (last?.kind === "prose" && first?.kind === "prose" && crossesColumns(last.lines, first.lines)) {
+      last.lines.push(...first.lines);
+      found.shift();
+    }
+    blocks.push(...found);
+  }
+  return blocks;
+}
+
+function blocksOfRegion(lines: Line[]): Block[] {
+  const frame = frameOf(lines);
+  const blocks: Block[] = [];
+  let next = 0;
+  let noTableBefore = 0;
+  for (const [index, line] of lines.entries()) {
+    if (index < next) continue;
+    const last = blocks.at(-1);
+    const paragraph = last?.kind === "prose" && continues(last.lines, line, frame) ? last.lines : undefined;
+    if (
+      line.monospaced &&
+      (!paragraph || lines[index + 1]?.monospaced || /:$/.test(lines[index - 1]?.text ?? ""))
+    ) {
+      next = endOfCode(lines, index);
+      blocks.push({ kind: "verbatim", markdown: toCode(lines.slice(index, next)) });
+      continue;
+    }
+    if (index >= noTableBefore) {
+      noTableBefore = endOfRows(lines, index);
+      const markdown = toTable(lines.slice(index, noTableBefore));
+      if (markdown) {
+        next = noTableBefore;
+        blocks.push({ kind: "verbatim", markdown });
+        continue;
+      }
+    }
+    if (paragraph) paragraph.push(line);
+    else blocks.push({ kind: "prose", lines: [line] });
+  }
+  return blocks;
+}
+
+function endOfCode(lines: Line[], start: number): number {
+  let end = start;
+  while (lines[end]?.monospaced) end++;
+  return end;
+}
+
+function crossesColumns(before: Line[], after: Line[]): boolean {
+  const [last, first] = [before.at(-1), after[0]];
+  if (!last || !first || last.size !== first.size || last.bold !== first.bold || isListItem(first))
+    return false;
+  return /[\p{Ll},-]$/u.test(last.text) && (before.length > 1 || /^\p{Ll}/u.test(first.text));
+}

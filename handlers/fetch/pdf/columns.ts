@@ -1,0 +1,96 @@
+import { isRightToLeft } from "./characters.ts";
+import { type Cell, type Line, toLines } from "./lines.ts";
+
+/** Lines from `start` up to `end` that a gutter at `x` parts into two columns. */
+interface Band {
+  x: number;
+  start: number;
+  end: number;
+}
+
+/** Narrower text, in ems, is a table cell or a label rather than a line of prose. */
+const PROSE_WIDTH = 8;
+const MAX_GUTTERS_TRIED = 8;
+const MAX_DEPTH = 6;
+
+/** Cuts a page into single-column regions, in reading order. */
+export function toRegions(lines: Line[], depth = 0): Line[][] {
+  if (lines.length === 0) return [];
+  const bands = depth < MAX_DEPTH ? gutters(lines).flatMap((x) => bandsAt(lines, x)) : [];
+  const band = bands.sort((a, b) => b.end - b.start - (a.end - a.start))[0];
+  if (!band) return [lines];
+
+  const runs = lines.slice(band.start, band.end).flatMap((line) => line.runs);
+  const columns = [runs.filter((run) => run.x < band.x), runs.filter((run) => run.x >= band.x)];
+  if (isRightToLeft(runs.map((run) => run.text).join(""))) columns.reverse();
+  const parts = [lines.slice(0, band.start), ...columns.map(toLines), lines.slice(band.end)];
+  return parts.flatMap((part) => toRegions(part, depth + 1));
+}
+
+/** A gutter runs just outside the edge that a column's lines share. */
+function gutters(lines: Line[]): number[] {
+  const edges = lines.flatMap(({ cells, size }) =>
+    cells.filter((cell) => isProse(cell, size)).flatMap((cell) => [cell.left - 4, cell.right + 4]),
+  );
+  return [...Map.groupBy(edges, Math.round)]
+    .filter(([, found]) => found.length > 1)
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MAX_GUTTERS_TRIED)
+    .map(([x]) => x);
+}
+
+function bandsAt(lines: Line[], x: number): Band[] {
+  const bands: Band[] = [];
+  let start = 0;
+  for (let end = 0; end <= lines.length; end++) {
+    if (lines[end]?.cells.every((cell) => cell.right <= x || cell.left >= x)) continue;
+    bands.push({ x, start, end: startsNextSection(lines, end - 1) ? end - 1 : end });
+    start = end + 1;
+  }
+  return bands.filter(({ start, end }) => {
+    const inside = lines.slice(start, Math.max(start, end));
+    return isColumn(inside, (cell) => cell.left < x) && isColumn(inside, (cell) => cell.left >= x);
+  });
+}
+
+/** A short heading under both columns clears the gutter, but sits closer to what follows. */
+function startsNextSection(lines: Line[], index: number): boolean {
+  const [above, line, below] = [lines[index - 1], lines[index], lines[index + 1]];
+  if (!above || !line || !below) return false;
+  return line.y - above.y > Math.max(2 * above.size, below.y - line.y);
+}
+
+function isColumn(lines: Line[], onSide: (cell: Cell) => boolean): boolean {
+  const cells = lines.flatMap((line) => line.cells.filter(onSide));
+  const prose = lines.flatMap((line) =>
+    line.cells.filter((cell) => onSide(cell) && isProse(cell, line.size)),
+  );
+  if (isIndex(cells)) return true;
+  if (prose.length < 2) return false;
+  const share = lengthOf(prose) / lengthOf(cells);
+  return (
+    (prose.length > cells.length * 0.6 && share > 0.7) ||
+    (prose.length >= 8 && share > 0.6 && hasRunOn(prose))
+  );
+}
+
+/** An index has short lines, most of which end in a page number. */
+function isIndex(cells: Cell[]): boolean {
+  return (
+    cells.length >= 8 &&
+    cells.filter((cell) => /\p{L}, \d[\d,– ]*$/u.test(cell.text)).length > cells.length / 2
+  );
+}
+
+/** Sentences run on from line to line in a column, and rarely from row to row in a table. */
+function hasRunOn(cells: Cell[]): boolean {
+  return cells.filter((cell) => /^\p{Ll}/u.test(cell.text)).length > cells.length / 3;
+}
+
+function isProse(cell: Cell, size: number): boolean {
+  return cell.right - cell.left >= PROSE_WIDTH * size;
+}
+
+function lengthOf(cells: Cell[]): number {
+  return cells.reduce((total, cell) => total + cell.text.length, 0);
+}

@@ -1,0 +1,49 @@
+import { deflateSync } from "node:zlib";
+
+const simple = (name: string) => `<</Type/Font/Subtype/Type1/BaseFont/${name}/Encoding/WinAnsiEncoding>>`;
+const composite = (encoding: string, ordering: string) =>
+  `<</Type/Font/Subtype/Type0/BaseFont/Sample/Encoding/${encoding}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/Sample/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 0>>/FontDescriptor<</Type/FontDescriptor/FontName/Sample/Flags 4>>>>]>>`;
+
+const FONTS = {
+  plain: simple("Helvetica"),
+  bold: simple("Helvetica-Bold"),
+  mono: simple("Courier"),
+  shiftJis: composite("90ms-RKSJ-H", "Japan1"),
+  unmapped: composite("Identity-H", "Identity"),
+};
+
+/** Draws Latin-1 text, or raw character codes, with its baseline `y` points below the top of the page. */
+export function draw(
+  text: string | Uint8Array,
+  x = 72,
+  y = 100,
+  font: keyof typeof FONTS = "plain",
+  size = 10,
+) {
+  const codes = typeof text === "string" ? Buffer.from(text, "latin1") : Buffer.from(text);
+  return `BT /${font} ${size} Tf ${x} ${792 - y} Td <${codes.toString("hex")}> Tj ET\n`;
+}
+
+/** A PDF with one page for each content stream. */
+export function buildPdf(pages: (string | Uint8Array)[]): Uint8Array {
+  const fonts = Object.entries(FONTS).map(([name, font]) => `/${name} ${font}`);
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${3 + 2 * index} 0 R`).join(" ")}]/MediaBox[0 0 612 792]/Resources<</Font<<${fonts.join("")}>>>>>>`,
+    ...pages.flatMap((content, index) => {
+      const stream = deflateSync(content, { level: 1 }).toString("latin1");
+      return [
+        `<</Type/Page/Parent 2 0 R/Contents ${4 + 2 * index} 0 R>>`,
+        `<</Length ${stream.length}/Filter/FlateDecode>>\nstream\n${stream}\nendstream`,
+      ];
+    }),
+  ];
+  let file = "%PDF-1.7\n";
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const trailer = `trailer\n<</Size ${objects.length + 1}/Root 1 0 R>>\nstartxref\n${file.length}\n%%EOF\n`;
+  return new Uint8Array(Buffer.from(file + table + trailer, "latin1"));
+}
