@@ -11,6 +11,7 @@ const CHROME_ROLES = wordSet("navigation banner contentinfo complementary search
 const CHROME_CLASS = classPattern(`
   sidebar sphinxsidebar navbar breadcrumbs? site-header site-footer toc pagination skip-link mw-editsection
   cookie-(?:banner|notice|consent) (?:social-)?share(?:-buttons)? related-posts`);
+const MIN_SHELL_CHARS = 500;
 const NOTE_CLASS = /note|tip|warning|caution|callout|admonition|aside--/;
 
 export const wholePage = (page: Page): Content => ({ root: page.root, omit: new Set() });
@@ -32,6 +33,13 @@ export function mainContent(page: Page): Content {
   // Whatever holds most of the text is content, whatever it calls itself.
   const chrome = page.elements.filter((element) => isChrome(element) && size(element) < size(root) / 2);
   return { root, omit: new Set(chrome) };
+}
+
+/** The hidden wrapper of a page that shows nothing until its script has run. */
+export function hiddenShell(page: Page): Element | undefined {
+  const sizes = textSizes(page);
+  const least = Math.max(MIN_SHELL_CHARS, (sizes[0] ?? 0) / 2);
+  return page.elements.findLast((element) => (sizes[element.index] ?? 0) > least && isHidden(element));
 }
 
 function isChrome(element: Element): boolean {

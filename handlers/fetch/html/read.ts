@@ -1,6 +1,6 @@
-import { mainContent, wholePage } from "./main-content.ts";
+import { hiddenShell, mainContent, wholePage } from "./main-content.ts";
 import { writeMarkdown } from "./markdown/write.ts";
-import { closest, type Page, squeeze, textOf } from "./nodes.ts";
+import { closest, type Element, type Page, squeeze, textOf } from "./nodes.ts";
 import { parseHtml } from "./tree.ts";
 
 /** A page's title and its main content as Markdown; with `full`, all that a reader can see. */
@@ -10,7 +10,9 @@ export function readHtml(
 ): { title: string; markdown: string } {
   const page = parseHtml(html);
   const content = options.full ? wholePage(page) : mainContent(page);
-  return { title: titleOf(page), markdown: writeMarkdown(page, content, options.url) };
+  const write = (root: Element | undefined): string =>
+    root ? writeMarkdown(page, { ...content, root }, options.url) : "";
+  return { title: titleOf(page), markdown: write(content.root) || write(hiddenShell(page)) };
 }
 
 function titleOf({ elements, metas }: Page): string {

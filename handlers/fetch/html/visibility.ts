@@ -30,7 +30,8 @@ export function isHidden(element: Element): boolean {
   const { tag, attrs } = element;
   // Pages hide these only until they have loaded.
   if (tag === "body" || tag === "html") return false;
-  if (attrs.hidden !== undefined && attrs.hidden !== "until-found") return true;
+  // React streams late parts of a page in hidden `S:n` elements, and then moves them into view.
+  if (attrs.hidden !== undefined && attrs.hidden !== "until-found") return !/^S:\w+$/.test(attrs.id ?? "");
   if (tag === "dialog" && attrs.open === undefined) return true;
   if (hasClass(element, HIDING_CLASS) && !hasClass(element, SHOWN_WHEN_WIDE)) return true;
   return attrs.style !== undefined && styleHides(element, attrs.style.replace(/\s+/g, "").toLowerCase());

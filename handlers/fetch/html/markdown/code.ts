@@ -14,7 +14,7 @@ const LINE = classPattern(`
   line (?:code|token|ec|cm|CodeMirror|view|crayon|highlight|urvanov-syntax-highlighter)-line codeLine sh__line ace_line giallo-l`);
 const GUTTER =
   /gutter|line-?_?(?:nos?|num)|(?:^|\s)(?:ln|lnt|gl|select-none)(?:\s|$)|blob-num|hljs-ln-n|(?:crayon|highlighter)-num/i;
-const CONTROLS = /(?:^|[\s_-])(?:copy|clipboard)|copy-?(?:btn|button|code)/i;
+const CONTROLS = /^(?!token |hljs-\w+$)(?:.*[\s_-])?(?:copy|clipboard)/i;
 const CONTROL_TEXT = /^\s*(?:(?:content_)?cop(?:y|ied)(?: code| to clipboard)?!?\s*)*$/i;
 const EDITOR = classPattern("cm-content CodeMirror-code view-lines ace_text-layer");
 const PREFORMATTED = /white-space:\s*pre\s*(?:;|$)/;

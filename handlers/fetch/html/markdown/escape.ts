@@ -10,7 +10,7 @@ const BLOCK_START =
 /** Escapes only what would be read as inline markup in this `paragraph`. TeX stays as it was typed. */
 export function inlineEscaper(paragraph: string): (text: string) => string {
   if (!MAYBE_SPECIAL.test(paragraph)) return (text) => text;
-  const starsPair = /\*[^*]+\*/.test(paragraph);
+  const starsPair = /\*[^*]+\*/.test(paragraph.replaceAll(" * ", " "));
   const underscoresPair = paragraph.includes("_") && CLOSING_UNDERSCORE.test(paragraph);
   return (text) =>
     text.replace(SPECIAL, (found: string, tex: string | undefined, at: number) => {

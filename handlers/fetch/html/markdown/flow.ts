@@ -32,6 +32,8 @@ export class Flow {
   #opened = 0;
   #pieces: Piece[] = [];
   #gap: "" | " " | "\n" = "";
+  /** Nothing but code has come since the last word, so a space belongs inside its span. */
+  #gapInCode = false;
   #heading = 0;
   #link: Mark | undefined;
   #spentLink: Mark | undefined;
@@ -100,10 +102,19 @@ export class Flow {
     const visible = source.replace(INVISIBLE, "");
     const words = visible.trim();
     if (visible && visible[0] !== words[0]) this.space();
+    if (visible && kind !== "code") this.#gapInCode = false;
     if (!words) return;
+    if (kind === "code" && this.#gapInCode && this.#opened === this.#marks.length) this.#closeGapInCode();
     this.#beginWord();
     this.#push(kind, words.replace(SPACES, " "));
     if (visible.at(-1) !== words.at(-1)) this.space();
+    this.#gapInCode = kind === "code";
+  }
+
+  #closeGapInCode(): void {
+    if (this.#gap !== " " || this.#pieces.at(-1)?.kind !== "code") return;
+    this.#push("code", " ");
+    this.#gap = "";
   }
 
   #beginWord(): void {

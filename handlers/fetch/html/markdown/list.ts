@@ -28,11 +28,7 @@ export const hang = (marker: string, text: string): string =>
   marker + text.replace(/\n(?=[^\n])/g, `\n${" ".repeat(marker.length)}`);
 
 export const quote = (text: string): string =>
-  text &&
-  text
-    .split("\n")
-    .map((line) => (line ? `> ${line}` : ">"))
-    .join("\n");
+  text === "" ? "" : `> ${text.replace(/\n(?=[^\n])/g, "\n> ").replace(/\n(?=\n)/g, "\n>")}`;
 
 /** Looks through wrappers for items. Anything else, such as a list put straight in a list, joins the last item. */
 function collectItems(parent: Element, items: Item[], context: Context): void {

@@ -38,7 +38,7 @@ const MARKS = new Map(
 export function writeMarkdown(page: Page, { root, omit }: Content, url: string): string {
   const base = URL.parse(page.base ?? "", url) ?? URL.parse(url);
   const writer = new Writer(omit, findTabs(page), base?.href);
-  return joinBlocks(writer.blocks([root]));
+  return joinBlocks(writer.blocks(root.children));
 }
 
 class Writer implements Context {
