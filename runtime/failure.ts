@@ -38,6 +38,11 @@ export class Failure extends Error {
     return { code, message, retryable, ...(hint && { hint }) };
   }
 
+  with({ message = this.message, ...changes }: FailureOptions & { message?: string }): Failure {
+    const { hint, retryable, retryAfterMs, cause } = this;
+    return new Failure(this.code, message, { hint, retryable, retryAfterMs, cause, ...changes });
+  }
+
   static from(error: unknown): Failure {
     if (error instanceof Failure) return error;
     if (error instanceof Error && error.name === "AbortError") {

@@ -1,17 +1,12 @@
-import { sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import manifest from "../package.json" with { type: "json" };
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
-const ROOT = new URL(import.meta.url.replace(/\/(runtime|dist(\/chunks)?)\/[^/]+$/, "/"));
 
-export const packageRoot: string = fileURLToPath(ROOT);
+export const version: string = manifest.version;
 
-/** True where an upgrade replaces the package's folder: under npm's `node_modules` or Pi's `git`. */
-export const isInstalledCopy: boolean = packageRoot
-  .split(sep)
-  .some((folder) => folder === "node_modules" || folder === "git");
+export const packageRoot: URL = new URL(import.meta.url.replace(/\/(runtime|dist(\/chunks)?)\/[^/]+$/, "/"));
 
 /** The entry file of `runtime/workers/NAME.worker.ts`, in source or as built. */
 export function workerUrl(name: string): URL {
-  return new URL(FROM_SOURCE ? `runtime/workers/${name}.worker.ts` : `dist/${name}.worker.js`, ROOT);
+  return new URL(FROM_SOURCE ? `runtime/workers/${name}.worker.ts` : `dist/${name}.worker.js`, packageRoot);
 }

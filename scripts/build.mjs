@@ -27,5 +27,7 @@ await build({
   target: "node24",
   mainFields: ["module", "main"],
   external: ["@earendil-works/*", "unpdf"],
+  // Bundled CommonJS dependencies require Node's own modules.
+  banner: { js: "const require=process.getBuiltinModule;" },
   logLevel: "warning",
 });

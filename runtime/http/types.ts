@@ -34,9 +34,11 @@ export interface HttpReply {
   retryAfterMs?: number;
 }
 
+export type Fetch = (input: string, init: RequestInit) => Promise<Response>;
+
 export interface HttpOptions {
   /** Replaces the transport, DNS included. URL and literal-address checks still apply. */
-  fetch?: ((input: string, init: RequestInit) => Promise<Response>) | undefined;
+  fetch?: Fetch | undefined;
   /** CIDR ranges that callers may reach although they are not public. */
   allowRanges: readonly string[];
   /** Reads a proxy variable such as `https_proxy`. */

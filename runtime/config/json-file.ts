@@ -1,0 +1,26 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { Failure } from "../failure.ts";
+
+export type JsonObject = Record<string, unknown>;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A settings file as people write it: comments and trailing commas are fine, and so is an empty file. */
+export function parseJsonFile(file: string, text: string): JsonObject {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split(/\r\n?|\n/).length;
+    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
+    throw new Failure("invalid_setting", `${file}:${line} is not valid JSON: ${cause.toLowerCase()}.`, {
+      hint: "Correct that line. Names and text go in straight double quotes.",
+    });
+  }
+  if (isJsonObject(value)) return value;
+  throw new Failure("invalid_setting", `${file} must hold one JSON object.`, {
+    hint: "Put { } round its settings.",
+  });
+}

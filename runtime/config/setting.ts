@@ -1,0 +1,86 @@
+import * as v from "valibot";
+
+/** A variable, declared once beside the code that reads it. `.env.example` and `northstar config` derive from these. */
+export interface Setting<Value = unknown> {
+  name: string;
+  /** Other names that mean the same, in order of preference. */
+  aliases?: readonly string[];
+  description: string;
+  schema: v.GenericSchema<string | undefined, Value>;
+  /** What to say about a bad value, in place of the usual advice. */
+  hint?: string;
+  /** Never shown, and removed from every message. */
+  secret?: boolean;
+  /** What leaves the machine, and for where, once this is set. */
+  sends?: string;
+}
+
+export type OptionalSetting = Setting<string | undefined>;
+
+export function defineSetting<Value>(setting: Setting<Value>): Setting<Value> {
+  return setting;
+}
+
+type Schema<Value> = Setting<Value>["schema"];
+
+export const text: Schema<string | undefined> = v.optional(v.string());
+
+/** Off unless exactly `1`. Other words are refused, so that `true` can't silently mean off. */
+export const toggle: Schema<boolean> = v.pipe(
+  v.optional(v.picklist(["0", "1"], "must be 1 (on) or 0 (off)"), "0"),
+  v.transform((value) => value === "1"),
+) as Schema<boolean>;
+
+export const httpUrl: Schema<string | undefined> = v.optional(
+  v.pipe(
+    v.string(),
+    v.check((url) => /^https?:\/\//i.test(url) && URL.canParse(url), "must be an http:// or https:// URL"),
+  ),
+);
+
+export function integer(min: number, max: number, fallback: number): Schema<number> {
+  const rule = `must be a whole number from ${min} to ${max}`;
+  const bounded = v.pipe(
+    v.string(),
+    v.digits(rule),
+    v.toNumber(),
+    v.minValue(min, rule),
+    v.maxValue(max, rule),
+  );
+  return v.optional(bounded, String(fallback));
+}
+
+/** A comma list of distinct items. */
+export function list<Item>(item: v.GenericSchema<string, Item>): Schema<Item[]> {
+  const items = v.pipe(
+    v.string(),
+    v.transform((value) => (value === "" ? [] : value.split(",").map((word) => word.trim()))),
+    v.array(item),
+    v.checkItems(
+      (word, index, all) => all.indexOf(word) === index,
+      (issue) => `names ${issue.received} twice`,
+    ),
+  );
+  return v.optional(items, "");
+}
+
+export function apiKey(name: string, vendor: string, ...aliases: string[]): OptionalSetting {
+  const key = v.pipe(
+    v.string(),
+    v.regex(/^[\x21-\x7e]+$/, "must be the key alone, with no spaces or accents"),
+  );
+  return {
+    name,
+    aliases,
+    description: `API key for ${vendor}.`,
+    schema: v.optional(key),
+    secret: true,
+    sends: `queries to ${vendor}`,
+  };
+}
+
+/** The value that applies when nothing is set, as it would be written. */
+export function defaultOf({ schema }: Setting): string | undefined {
+  const fallback: unknown = v.getDefault(schema);
+  return typeof fallback === "string" && fallback !== "" ? fallback : undefined;
+}

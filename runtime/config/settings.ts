@@ -1,0 +1,77 @@
+import * as v from "valibot";
+import { Failure } from "../failure.ts";
+import type { Warning } from "../result.ts";
+import type { Setting } from "./setting.ts";
+
+export interface Entry {
+  name: string;
+  value: string;
+  /** Where the value was written, such as `/home/me/.env:3`. */
+  source: string;
+}
+
+/** One place that settings come from. */
+export interface Layer {
+  entries: ReadonlyMap<string, Entry>;
+  file?: string;
+  warnings?: Warning[];
+  /** Fields of the file that have no effect. */
+  ignored?: string[];
+}
+
+export function layerOf(entries: Entry[], details: Omit<Layer, "entries"> = {}): Layer {
+  const filled = entries.filter(({ value }) => value.trim() !== "");
+  return {
+    entries: new Map(filled.map((entry) => [entry.name, { ...entry, value: entry.value.trim() }])),
+    ...details,
+  };
+}
+
+/** Settings from layers in order of precedence. A blank value counts as unset. */
+export class Settings {
+  readonly layers: readonly Layer[];
+  readonly #secrets = new Set<string>();
+
+  constructor(layers: readonly Layer[]) {
+    this.layers = layers;
+  }
+
+  find({ name, aliases = [] }: Pick<Setting, "name" | "aliases">): Entry | undefined {
+    for (const { entries } of this.layers) {
+      const found = [name, ...aliases].find((candidate) => entries.has(candidate));
+      if (found) return entries.get(found);
+    }
+    return undefined;
+  }
+
+  /** Validates on use, so that one bad value stops only the commands that need it. */
+  get<Value>(setting: Setting<Value>): Value {
+    const entry = this.find(setting);
+    if (entry && setting.secret) this.conceal(entry.value);
+    const parsed = v.safeParse(setting.schema, entry?.value);
+    if (parsed.success) return parsed.output;
+    const { name, source } = entry ?? { name: setting.name, source: "its default" };
+    const shown = entry && !setting.secret ? `=${JSON.stringify(withoutPassword(entry.value))}` : "";
+    throw new Failure("invalid_setting", `${name}${shown} (from ${source}) ${parsed.issues[0].message}.`, {
+      hint: setting.hint ?? `Correct or remove ${name} there.`,
+    });
+  }
+
+  /** Adds a secret that came from elsewhere, such as a login file, to what `redact` removes. */
+  conceal(secret: string): void {
+    for (const form of [secret, encodeURIComponent(secret.toWellFormed())]) this.#secrets.add(form);
+  }
+
+  /** Removes every secret read so far. One that was never read can't have reached a message. */
+  redact(text: string, minLength = 4): string {
+    let clean = text;
+    for (const secret of this.#secrets) {
+      if (secret.length >= minLength) clean = clean.replaceAll(secret, "[redacted]");
+    }
+    return clean;
+  }
+}
+
+export function withoutPassword(url: string): string {
+  return url.replace(/(^|\/\/)[^/@\s:]*:[^/\s]*@/, "$1[redacted]@");
+}

@@ -1,0 +1,80 @@
+import { readFile, realpath, stat } from "node:fs/promises";
+import { isAbsolute, relative, sep } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Authority } from "./authority.ts";
+import { Failure, messageOf } from "./failure.ts";
+
+const MODEL_READABLE = /\.(pdf|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|mp4|m4v|mov|mkv|webm|avi|mpe?g)$/i;
+
+export interface LocalFile {
+  url: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** Local files, as far as one caller's authority reaches. */
+export class Files {
+  readonly #authority: Authority;
+  readonly #resolve: (path: string) => string;
+
+  constructor(authority: Authority, resolve: (path: string) => string) {
+    this.#authority = authority;
+    this.#resolve = resolve;
+  }
+
+  /** False also for a file that the caller may not read, so that its existence stays unknown. */
+  async has(path: string): Promise<boolean> {
+    return this.#locate(path).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** `path` may be relative to the working directory, or a `file:` URL. */
+  async read(path: string, maxBytes: number): Promise<LocalFile> {
+    try {
+      const file = await this.#locate(path);
+      const stats = await stat(file);
+      if (!stats.isFile())
+        throw new Failure("unreadable", `${path} is not a file.`, { hint: "Name one file." });
+      if (stats.size > maxBytes) {
+        throw new Failure("too_large", `${path} has ${stats.size} bytes; the limit is ${maxBytes}.`, {
+          hint: "Split it and read the parts.",
+        });
+      }
+      return { url: pathToFileURL(file).href, bytes: await readFile(file) };
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") {
+        throw new Failure("unreadable", `Can't read ${path}: ${messageOf(error)}.`);
+      }
+      throw new Failure("not_found", `There is no file at ${path}.`, {
+        hint: "Check the path. A web address starts with https://.",
+      });
+    }
+  }
+
+  async #locate(path: string): Promise<string> {
+    if (this.#authority === "remote") {
+      throw new Failure("forbidden", "This caller can't read local files.", { hint: "Give an http(s) URL." });
+    }
+    const named = this.#resolve(/^file:/i.test(path) ? fileURLToPath(path) : path);
+    if (this.#authority === "operator") return realpath(named);
+    const cwd = this.#resolve(".");
+    assertModelMayRead(named, cwd);
+    const target = await realpath(named);
+    assertModelMayRead(target, await realpath(cwd));
+    return target;
+  }
+}
+
+function assertModelMayRead(file: string, cwd: string): void {
+  const fromCwd = relative(cwd, file);
+  if (MODEL_READABLE.test(file) && fromCwd.split(sep)[0] !== ".." && !isAbsolute(fromCwd)) return;
+  throw new Failure(
+    "forbidden",
+    "A model may read only PDFs, images and videos under the working directory.",
+    {
+      hint: "Give an http(s) URL, or use the agent's own file tool.",
+    },
+  );
+}

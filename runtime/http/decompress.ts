@@ -1,0 +1,35 @@
+import { pipeline, type Transform } from "node:stream";
+import type Zlib from "node:zlib";
+
+type Chunks = AsyncIterable<Uint8Array>;
+
+const DECODERS: Record<string, (zlib: typeof Zlib, firstByte: number) => Transform> = {
+  gzip: (zlib) => zlib.createGunzip(),
+  "x-gzip": (zlib) => zlib.createGunzip(),
+  br: (zlib) => zlib.createBrotliDecompress(),
+  zstd: (zlib) => zlib.createZstdDecompress(),
+  // Some servers leave off the zlib wrapper, whose first byte always ends in 8.
+  deflate: (zlib, firstByte) => ((firstByte & 15) === 8 ? zlib.createInflate() : zlib.createInflateRaw()),
+};
+
+/** The body with its `Content-Encoding` undone, only as fast as it is read, so that a bomb stops at the size cap. */
+export async function* decompress(body: Chunks, encodings: string): AsyncGenerator<Uint8Array, void> {
+  const names = encodings.toLowerCase().split(",");
+  const decoders = names.flatMap(
+    (name) => (Object.hasOwn(DECODERS, name.trim()) && DECODERS[name.trim()]) || [],
+  );
+  yield* decoders.slice(-2).reduceRight<Chunks>(decode, body);
+}
+
+async function* decode(body: Chunks, decoder: (typeof DECODERS)[string]): Chunks {
+  const chunks = body[Symbol.asyncIterator]();
+  const first = await chunks.next();
+  if (first.done) return;
+  const whole = async function* (): Chunks {
+    yield first.value;
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  };
+  const { default: zlib } = await import("node:zlib");
+  // Errors reach the reader through the decoder itself.
+  yield* pipeline(whole, decoder(zlib, first.value[0] ?? 0), () => {});
+}

@@ -1,0 +1,71 @@
+import ipaddr from "ipaddr.js";
+import { Failure } from "../failure.ts";
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+/** What VPNs and proxy apps answer for every name, before they route by it. */
+const VPN_RANGE = "198.18.0.0/15";
+
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$|\.$/g, "");
+}
+
+/** Whether `address` lies in `range`, which may also be a single address. */
+export function isInRange(address: string, range: string): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const parsed = ipaddr.process(address);
+  if (ipaddr.isValid(range)) return ipaddr.process(range).toString() === parsed.toString();
+  if (!ipaddr.isValidCIDR(range)) return false;
+  const cidr = ipaddr.parseCIDR(range);
+  return cidr[0].kind() === parsed.kind() && parsed.match(cidr);
+}
+
+/** Keeps a URL from a caller or a page away from private networks. */
+export class AddressGuard {
+  readonly #allowRanges: readonly string[];
+
+  constructor(allowRanges: readonly string[]) {
+    this.#allowRanges = allowRanges;
+  }
+
+  /** Checks what the URL itself tells, since a literal address is never looked up. */
+  checkUrl(url: URL): void {
+    const host = hostOf(url);
+    if (ipaddr.isValid(host)) this.admit(host, [{ address: host }]);
+    else if (/(^|\.)localhost$/.test(host)) this.admit(host, [{ address: "127.0.0.1" }, { address: "::1" }]);
+  }
+
+  /** Those of a name's addresses that may be dialled. Throws if there is none. */
+  admit<Found extends { address: string }>(host: string, found: readonly Found[]): Found[] {
+    const admitted = found.filter(({ address }) => this.#allows(address));
+    const [first] = found;
+    if (admitted.length > 0 || !first) return admitted;
+    throw refusal(host, destination(first.address));
+  }
+
+  #allows(written: string): boolean {
+    const address = destination(written);
+    if (isPublic(address)) return true;
+    return this.#allowRanges.some((range) => isInRange(address.toString(), range));
+  }
+}
+
+/** An IPv6 address that wraps an IPv4 one (mapped, NAT64 or 6to4) leads there. */
+function destination(written: string): Address {
+  const address = ipaddr.process(written);
+  const bytes = address.toByteArray();
+  if (isInRange(written, "64:ff9b::/96")) return ipaddr.fromByteArray(bytes.slice(12));
+  return isInRange(written, "2002::/16") ? ipaddr.fromByteArray(bytes.slice(2, 6)) : address;
+}
+
+function isPublic(address: Address): boolean {
+  return address.range() === "unicast" && (address.kind() === "ipv4" || isInRange(`${address}`, "2000::/3"));
+}
+
+function refusal(host: string, address: Address): Failure {
+  const subject = ipaddr.isValid(host) ? `${host} is` : `${host} leads to ${address}, which is`;
+  const hint = isInRange(`${address}`, VPN_RANGE)
+    ? `A VPN or proxy app answers with such addresses. If you use one, set NORTHSTAR_ALLOW_RANGES=${VPN_RANGE}.`
+    : `To allow it, the operator sets NORTHSTAR_ALLOW_RANGES=${address}/${address.kind() === "ipv4" ? 32 : 128}.`;
+  return new Failure("ssrf_denied", `${subject} not a public address.`, { hint });
+}

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Failure } from "../failure.ts";
+import type { Attempt } from "../result.ts";
+import type { Ports } from "../runtime.ts";
+import { baseOverride, missingSettings, type Provider } from "./provider.ts";
+import { defaultHint, replyFailure, toProviderReply } from "./reply.ts";
+import { awaitTurn, coolDownAfter, duration } from "./turn.ts";
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+const RETRY_DELAY_MS = 250;
+const MAX_RETRY_DELAY_MS = 2000;
+
+/** Calls a provider under its pace, cool-down and deadline, with one retry, and records the attempt. */
+export async function callProvider<Input, Output>(
+  provider: Provider<Input, Output>,
+  input: Input,
+  ports: Ports,
+  timeoutMs: number = DEFAULT_TIMEOUT_MS,
+): Promise<Output> {
+  const attempt: Attempt = { provider: provider.name, outcome: "failed", ms: 0 };
+  ports.attempts.push(attempt);
+  const started = performance.now();
+  try {
+    assertConfigured(provider, ports);
+    await awaitTurn(provider, ports, timeoutMs);
+    const output = await exchangeWithRetry(provider, input, ports, timeoutMs);
+    attempt.outcome = Array.isArray(output) && output.length === 0 ? "empty" : "success";
+    return output;
+  } catch (error) {
+    const cause = Failure.from(ports.signal.aborted ? ports.signal.reason : error);
+    const failure = cause.with({
+      message: `${provider.name}: ${cause.message}`,
+      hint: cause.hint ?? defaultHint(cause, provider),
+    });
+    attempt.outcome = failure.code === "cancelled" ? "cancelled" : "failed";
+    attempt.error = failure.info;
+    throw failure;
+  } finally {
+    attempt.ms = Math.round(performance.now() - started);
+  }
+}
+
+function assertConfigured<Input, Output>(provider: Provider<Input, Output>, { settings }: Ports): void {
+  const missing = missingSettings(provider, settings).map(({ name }) => name);
+  if (missing.length > 0) {
+    throw new Failure("not_configured", "It is not set up.", { hint: `Set ${missing.join(" and ")}.` });
+  }
+}
+
+async function exchangeWithRetry<Input, Output>(
+  provider: Provider<Input, Output>,
+  input: Input,
+  ports: Ports,
+  timeoutMs: number,
+): Promise<Output> {
+  const deadline = Date.now() + timeoutMs;
+  const retryOnce = async (error: unknown): Promise<Output> => {
+    const delayMs = retryDelay(Failure.from(error));
+    if (delayMs === undefined || Date.now() + delayMs >= deadline) throw error;
+    await sleep(delayMs, undefined, { signal: ports.signal });
+    await awaitTurn(provider, ports, deadline - Date.now()).catch(() => Promise.reject(error));
+    return exchange(provider, input, ports, deadline - Date.now());
+  };
+  try {
+    return await exchange(provider, input, ports, timeoutMs).catch(retryOnce);
+  } catch (error) {
+    const failure = Failure.from(error);
+    const coolingMs = coolDownAfter(failure, provider, ports);
+    if (coolingMs === undefined || failure.code !== "rate_limited") throw failure;
+    throw failure.with({ hint: `Try again in ${duration(coolingMs)}. ${failure.hint ?? ""}`.trim() });
+  }
+}
+
+/** A rate limit is retried only when the service itself names a short wait. */
+function retryDelay({ code, retryable, retryAfterMs }: Failure): number | undefined {
+  if (!retryable || code === "timeout") return undefined;
+  const delayMs = retryAfterMs ?? (code === "rate_limited" ? Infinity : RETRY_DELAY_MS);
+  return delayMs <= MAX_RETRY_DELAY_MS ? delayMs : undefined;
+}
+
+async function exchange<Input, Output>(
+  provider: Provider<Input, Output>,
+  input: Input,
+  { settings, http }: Ports,
+  timeoutMs: number,
+): Promise<Output> {
+  const { base } = provider;
+  const operatorBase =
+    settings.get(baseOverride(provider)) ?? (typeof base === "string" ? undefined : settings.get(base));
+  const key = (provider.key && settings.get(provider.key)) ?? "";
+  const { path, ...request } = provider.request(input, { key, settings });
+  const answer = await http({
+    redirect: "same-origin",
+    ...request,
+    url: String(operatorBase ?? base).replace(/\/+$/, "") + path,
+    headers: { accept: "application/json", ...request.headers },
+    operatorEndpoint: operatorBase !== undefined,
+    timeoutMs,
+  });
+  const reply = toProviderReply(answer, settings);
+  const failure = provider.diagnose?.(reply) ?? (reply.status >= 300 ? replyFailure(reply) : undefined);
+  if (failure) throw failure.with({ retryAfterMs: failure.retryAfterMs ?? answer.retryAfterMs });
+  return provider.parse(reply, input);
+}

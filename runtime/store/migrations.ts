@@ -1,0 +1,34 @@
+/** `PRAGMA user_version` counts how many of these a file has had. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE snapshots (
+    serial INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    url TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    details TEXT NOT NULL,
+    content TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX snapshots_by_url ON snapshots (url, variant);
+
+  -- Apart from the text, because SQLite rewrites a whole row to change one column.
+  CREATE TABLE snapshot_use (
+    serial INTEGER PRIMARY KEY REFERENCES snapshots ON DELETE CASCADE,
+    fetched_at INTEGER NOT NULL,
+    used_at INTEGER NOT NULL,
+    cited INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX snapshot_use_by_age ON snapshot_use (cited, used_at);
+
+  CREATE TABLE responses (id TEXT PRIMARY KEY, source_ids TEXT NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE pacing (key TEXT PRIMARY KEY, next_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE cool_downs (
+    provider TEXT PRIMARY KEY,
+    until INTEGER NOT NULL,
+    code TEXT NOT NULL,
+    reason TEXT NOT NULL
+  ) STRICT, WITHOUT ROWID;
+  `,
+];

@@ -1,0 +1,142 @@
+import { hash } from "node:crypto";
+import type { Warning } from "../result.ts";
+import type { Database } from "./database.ts";
+import { evict } from "./eviction.ts";
+import type { Storage } from "./storage.ts";
+
+export type DocumentStatus =
+  "complete" | "partial" | "blocked" | "not_found" | "needs_javascript" | "unreadable" | "failed";
+
+export interface SnapshotDraft {
+  /** A `page` was read. A `hit` is only a search result's snippet. A `failure` is never written to disk. */
+  kind: "page" | "hit" | "failure";
+  url: string;
+  /** How the URL was read, such as `raw`. One URL has a separate history for each. */
+  variant: string;
+  finalUrl: string;
+  title: string;
+  author?: string | undefined;
+  published?: string | undefined;
+  contentType: string;
+  status: DocumentStatus;
+  content: string;
+  /** Where each `#fragment` of the page falls in `content`. */
+  anchors?: Record<string, number> | undefined;
+  warnings?: Warning[] | undefined;
+  /** Read with the user's login, so it stays in memory and away from outside processors. */
+  private?: boolean | undefined;
+}
+
+export interface Snapshot extends SnapshotDraft {
+  sourceId: string;
+  sha256: string;
+  /** When the source was last seen to hold this text. */
+  fetchedAt: string;
+}
+
+interface Row extends Pick<Snapshot, "kind" | "url" | "variant" | "sha256" | "content"> {
+  id: string;
+  details: string;
+  fetched_at: number;
+}
+
+const SELECT = "SELECT * FROM snapshots JOIN snapshot_use USING (serial)";
+
+/** Immutable texts, named by their content, and the lists of them that commands have returned. */
+export class Snapshots {
+  readonly #storage: Storage;
+
+  constructor(storage: Storage) {
+    this.#storage = storage;
+  }
+
+  /** Stores what is new and returns the id of the list. `Snapshot`s that are already stored may be among them. */
+  save(drafts: readonly (SnapshotDraft | Snapshot)[]): { responseId: string; snapshots: Snapshot[] } {
+    const snapshots = drafts.map((draft) => ("sourceId" in draft ? draft : identify(draft)));
+    const sourceIds = JSON.stringify(snapshots.map(({ sourceId }) => sourceId));
+    const responseId = `r_${shortHash(sourceIds)}`;
+    for (const [memoryOnly, group] of Map.groupBy(snapshots, staysInMemory)) {
+      this.#storage.write(
+        (database) => {
+          const now = Date.now();
+          for (const snapshot of group) insert(database, snapshot, now);
+          database.run("INSERT OR IGNORE INTO responses VALUES (?, ?)", responseId, sourceIds);
+          evict(database, now);
+        },
+        { memoryOnly },
+      );
+    }
+    return { responseId, snapshots };
+  }
+
+  sourceIdsOf(responseId: string): string[] | undefined {
+    const row = this.#storage.read((database) =>
+      database.get<{ source_ids: string }>("SELECT source_ids FROM responses WHERE id = ?", responseId),
+    );
+    return row && (JSON.parse(row.source_ids) as string[]);
+  }
+
+  get(sourceId: string): Snapshot | undefined {
+    const row = this.#storage.read((database) => database.get<Row>(`${SELECT} WHERE id = ?`, sourceId));
+    return row && fromRow(row);
+  }
+
+  /** The page that `url` gave most recently. */
+  latest(url: string, variant: string): Snapshot | undefined {
+    const sql = `${SELECT} WHERE url = ? AND variant = ? AND kind = 'page' ORDER BY fetched_at DESC LIMIT 1`;
+    const row = this.#storage.read((database) => database.get<Row>(sql, url, variant));
+    return row && fromRow(row);
+  }
+
+  /** Puts these last in line for eviction. */
+  touch(sourceIds: readonly string[]): void {
+    const sql =
+      "UPDATE snapshot_use SET used_at = ? WHERE serial = (SELECT serial FROM snapshots WHERE id = ?)";
+    this.#storage.write((database) => {
+      for (const sourceId of sourceIds) database.run(sql, Date.now(), sourceId);
+    });
+  }
+}
+
+function staysInMemory(snapshot: Snapshot): boolean {
+  return snapshot.private === true || snapshot.kind === "failure";
+}
+
+function identify(draft: SnapshotDraft): Snapshot {
+  const sha256 = hash("sha256", draft.content);
+  const identity = [draft.kind, draft.url, draft.variant, draft.finalUrl, draft.title, draft.status, sha256];
+  const sourceId = `s_${shortHash(JSON.stringify(identity))}`;
+  return { ...draft, sourceId, sha256, fetchedAt: new Date().toISOString() };
+}
+
+/** 48 bits: cheap in tokens, and a clash is unlikely in a store of a million snapshots. */
+function shortHash(text: string): string {
+  return hash("sha256", text).slice(0, 12);
+}
+
+function insert(database: Database, snapshot: Snapshot, now: number): void {
+  const { sourceId, kind, url, variant, sha256, content, fetchedAt, ...details } = snapshot;
+  database.run(
+    "INSERT OR IGNORE INTO snapshots (id, kind, url, variant, sha256, details, content) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    ...[sourceId, kind, url, variant, sha256, JSON.stringify(details), content],
+  );
+  database.run(
+    `INSERT INTO snapshot_use (serial, fetched_at, used_at) SELECT serial, ?, ? FROM snapshots WHERE id = ?
+     ON CONFLICT DO UPDATE SET fetched_at = max(fetched_at, excluded.fetched_at), used_at = excluded.used_at`,
+    ...[Date.parse(fetchedAt), now, sourceId],
+  );
+}
+
+function fromRow({ id, kind, url, variant, sha256, content, details, fetched_at }: Row): Snapshot {
+  const fetchedAt = new Date(fetched_at).toISOString();
+  return {
+    ...(JSON.parse(details) as SnapshotDraft),
+    sourceId: id,
+    kind,
+    url,
+    variant,
+    sha256,
+    content,
+    fetchedAt,
+  };
+}
