@@ -1,0 +1,107 @@
+import { Hono } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Authority } from "../runtime/authority.ts";
+import { Failure } from "../runtime/failure.ts";
+import { failedResult, isUsageError, type Result } from "../runtime/result.ts";
+import { type Call, Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
+import { dispatch, unknownCommand } from "./dispatch.ts";
+
+/** What a host can set for the whole app, or for one request as the third argument of `app.request`. */
+export interface Hooks {
+  onProgress?: ((message: string) => void) | undefined;
+}
+
+export interface AppOptions extends RuntimeOptions, Hooks {
+  /** `operator` by default. The others reach only the commands behind enabled tools. */
+  authority?: Authority | undefined;
+}
+
+export type App = Hono<{ Bindings: Hooks }> & {
+  /** Cancels calls under way, then releases connections and the store. */
+  close(): Promise<void>;
+};
+
+/** The router: command `domain.verb` is `POST /domain/verb`. Nothing is opened before the first request. */
+export function createApp(options: AppOptions = {}): App {
+  const closing = new AbortController();
+  const underWay = new Set<Promise<Result>>();
+  let runtime: Promise<Runtime> | undefined;
+
+  async function answer(commandId: string, request: Request, hooks: Hooks): Promise<Result> {
+    try {
+      const call: Call = {
+        authority: options.authority ?? "operator",
+        signal: AbortSignal.any([request.signal, closing.signal]),
+        progress: (message) => hooks.onProgress?.(message),
+        nested: false,
+      };
+      const input = await readInput(request);
+      runtime ??= Runtime.start(options).catch((error: unknown) => {
+        runtime = undefined;
+        throw error;
+      });
+      return await dispatch(await runtime, commandId, input, call);
+    } catch (error) {
+      return failedResult(commandId, Failure.from(error));
+    }
+  }
+
+  const router = new Hono<{ Bindings: Hooks }>();
+  router.post("/:domain/:verb", async (c) => {
+    const pending = answer(`${c.req.param("domain")}.${c.req.param("verb")}`, c.req.raw, {
+      ...options,
+      ...c.env,
+    });
+    underWay.add(pending);
+    const result = await pending;
+    underWay.delete(pending);
+    return c.json(result, httpStatus(result));
+  });
+  router.notFound((c) => {
+    const commandId = c.req.path.slice(1).replaceAll("/", ".");
+    const failure = unknownCommand(commandId).with({
+      hint: "Commands are POST /domain/verb, with a JSON body.",
+    });
+    return c.json(failedResult(commandId, failure), 404);
+  });
+
+  return Object.assign(router, {
+    async close(): Promise<void> {
+      closing.abort();
+      await Promise.all(underWay);
+      (await runtime)?.close();
+    },
+  });
+}
+
+async function readInput(request: Request): Promise<unknown> {
+  const body = await request.text();
+  try {
+    return body.trim() === "" ? {} : JSON.parse(body);
+  } catch {
+    throw new Failure("invalid_input", "The request body is not JSON.", { hint: "Send one JSON object." });
+  }
+}
+
+const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
+  forbidden: 403,
+  ssrf_denied: 403,
+  unknown_command: 404,
+  not_found: 404,
+  cancelled: 408,
+  stale: 410,
+  too_large: 413,
+  unreadable: 422,
+  citation_failed: 422,
+  rate_limited: 429,
+  quota_exceeded: 429,
+  internal_error: 500,
+  invalid_setting: 500,
+  not_configured: 503,
+  timeout: 504,
+};
+
+function httpStatus({ error }: Result): ContentfulStatusCode {
+  if (!error) return 200;
+  return STATUS_BY_CODE[error.code] ?? (isUsageError(error) ? 400 : 502);
+}

@@ -1,0 +1,73 @@
+import type * as v from "valibot";
+import type { Setting } from "../runtime/config/setting.ts";
+import type { Failure } from "../runtime/failure.ts";
+import type { Outcome, Result } from "../runtime/result.ts";
+import type { Ports } from "../runtime/runtime.ts";
+
+export interface Context extends Ports {
+  /** Runs another domain's command under this call's authority, signal and deadline. */
+  call<Data>(commandId: string, input: object, output: v.GenericSchema<unknown, Data>): Promise<Result<Data>>;
+}
+
+export interface Reply<Data> {
+  data: Data;
+  /** `success` by default. */
+  outcome?: Exclude<Outcome, "failed" | "cancelled">;
+  /** Fails the command but keeps its data. With no data to keep, throw. */
+  failure?: Failure;
+}
+
+export type Style = Record<"bold" | "dim" | "link" | "good" | "bad", (text: string) => string>;
+
+/** A call worth making, which each surface writes in its own syntax. It never holds remote text. */
+export interface Step {
+  label: string;
+  commandId: string;
+  input: Record<string, unknown>;
+}
+
+export interface Capability {
+  name: string;
+  available: boolean;
+  /** How it works now, or what would enable it. */
+  detail: string;
+}
+
+/**
+ * The one definition of a command. Its route, flags and help derive from this.
+ * In messages, write a field's name in backticks: the CLI shows it as the flag.
+ */
+export interface Command<Input = unknown, Data = unknown, Given = Record<string, unknown>> {
+  id: `${string}.${string}`;
+  summary: string;
+  input: v.GenericSchema<Given, Input>;
+  output: v.GenericSchema<unknown, Data>;
+  examples: readonly { label: string; input: NoInfer<Given> }[];
+  cli?: {
+    positionals?: readonly string[];
+    /** List fields that take one flag per item, with that flag's name. Other lists take commas. */
+    repeated?: Readonly<Record<string, string>>;
+    hidden?: readonly string[];
+  };
+  settings?: readonly Setting[];
+  deadlineMs?: number;
+  run(input: NoInfer<Input>, context: Context): Promise<Reply<NoInfer<Data>>>;
+  render(data: NoInfer<Data>, style: Style): string;
+  nextSteps?(data: NoInfer<Data>): Step[];
+  capabilities?(context: Context): Capability[] | Promise<Capability[]>;
+}
+
+export function defineCommand<Input, Data, Given>(
+  command: Command<Input, Data, Given>,
+): Command<Input, Data, Given> {
+  return command;
+}
+
+export interface Domain {
+  name: string;
+  summary: string;
+  /** Each verb's file, loaded on first use. */
+  commands: Readonly<Record<string, () => Promise<{ default: Command }>>>;
+  /** Top-level CLI words, each with the verb that it runs. */
+  shortcuts?: Readonly<Record<string, string>>;
+}

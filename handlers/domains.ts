@@ -1,0 +1,29 @@
+import type { Command, Domain } from "./command.ts";
+import fetchDomain from "./fetch/index.ts";
+import meta from "./meta/index.ts";
+import search from "./search/index.ts";
+
+export const domains: readonly Domain[] = [search, fetchDomain, meta];
+
+const loaders = new Map<string, Domain["commands"][string]>(
+  domains.flatMap(({ name, commands }) =>
+    Object.entries(commands).map(([verb, load]) => [`${name}.${verb}`, load] as const),
+  ),
+);
+
+export const commandIds: readonly string[] = [...loaders.keys()];
+
+export async function loadCommand(id: string): Promise<Command | undefined> {
+  return (await loaders.get(id)?.())?.default;
+}
+
+export function loadAllCommands(): Promise<Command[]> {
+  return Promise.all([...loaders.values()].map(async (load) => (await load()).default));
+}
+
+/** For an id that came from this table, where a miss is a bug. */
+export async function requireCommand(id: string): Promise<Command> {
+  const command = await loadCommand(id);
+  if (!command) throw new Error(`No command has the id ${id}.`);
+  return command;
+}

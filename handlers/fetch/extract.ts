@@ -1,0 +1,87 @@
+import { Failure } from "../../runtime/failure.ts";
+import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
+import { decodeText } from "../../runtime/text.ts";
+import type { Context } from "../command.ts";
+import { count } from "../shared/text.ts";
+import { type Body, MAX_BINARY_BYTES } from "./body.ts";
+import type { ReadInput } from "./input.ts";
+import { type MediaType, mediaTypeOf } from "./media-type.ts";
+
+export type ReadOptions = Pick<ReadInput, "mode" | "full" | "pages">;
+
+export interface Extracted
+  extends Pick<SnapshotDraft, "content" | "contentType" | "author" | "published" | "anchors" | "warnings"> {
+  title?: string | undefined;
+  partial?: boolean;
+  /** Why this is not the content that was asked for. */
+  failure?: Failure | undefined;
+}
+
+/** A body as text, by what it turns out to be. */
+export async function extract(body: Body, options: ReadOptions, context: Context): Promise<Extracted> {
+  const type = mediaTypeOf(body);
+  if (type.format === "pdf" || type.format === "binary") {
+    if (options.mode === "raw") {
+      throw new Failure("unreadable", `Raw mode returns text only, and this is ${type.name}.`, {
+        hint: "Leave out `mode`.",
+      });
+    }
+    return type.format === "pdf" ? extractPdf(body, options, context) : describeBinary(body, type);
+  }
+  if (options.pages) context.warn("ignored_argument", "`pages` was ignored: it applies only to PDFs.");
+
+  const text = decodeText(body.bytes, type.charset);
+  if (options.mode === "raw" || type.format !== "html") {
+    const title = type.name === "text/markdown" ? text.match(/^# +(.+)/m)?.[1] : undefined;
+    return { title, contentType: type.name, content: text };
+  }
+  const { readHtml } = await import("./html/read.ts");
+  const { title, markdown } = readHtml(text, { url: body.url, full: options.full });
+  return { title, contentType: type.name, content: markdown };
+}
+
+async function extractPdf(body: Body, { pages }: ReadOptions, context: Context): Promise<Extracted> {
+  if (body.cut === "broken") throw new Failure("network_error", "The PDF broke off before its end.");
+  if (body.cut) {
+    throw new Failure("too_large", `The PDF is larger than the limit of ${MAX_BINARY_BYTES >> 20} MiB.`, {
+      hint: "Download it, split it and read the parts.",
+    });
+  }
+  const { readPdf } = await import("./pdf/read.ts");
+  const { title, author, published, markdown, status, warnings } = await readPdf(body.bytes, {
+    extract: context.extractPdf,
+    signal: context.signal,
+    ...(pages && { pages }),
+  });
+  const failure =
+    status === "unreadable"
+      ? new Failure("unreadable", "The PDF holds no text that can be read.", {
+          hint: "Run it through OCR first.",
+        })
+      : undefined;
+  const partial = status === "partial";
+  return {
+    title,
+    author,
+    published,
+    contentType: "application/pdf",
+    content: markdown,
+    partial,
+    warnings,
+    failure,
+  };
+}
+
+async function describeBinary({ bytes, cut }: Body, type: MediaType): Promise<Extracted> {
+  const { describeImage } = await import("./image.ts");
+  const image = describeImage(bytes);
+  const size = `${cut ? "over " : ""}${count(bytes.length, "byte")}`;
+  if (!image) {
+    throw new Failure("unreadable", `It is binary (${type.name}, ${size}), not a page, text, PDF or image.`, {
+      hint: "Download it and open it with a program for that format.",
+    });
+  }
+  const dimensions = image.width && image.height ? `, ${image.width} × ${image.height} pixels` : "";
+  const content = `An image (${image.mediaType}${dimensions}, ${size}). What it shows was not read.`;
+  return { contentType: image.mediaType, content };
+}

@@ -1,0 +1,64 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import { flag, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
+
+export const DEFAULT_MAX_CHARS = 30_000;
+const MAX_CHARS = 50_000;
+
+const Target = words(2048, "A URL or a local file");
+
+export const ReadInput = v.strictObject({
+  url: v.optional(Target),
+  urls: v.optional(listOf(Target, 20, "Up to 20 URLs or local files")),
+  mode: v.optional(
+    oneOf(["readable", "raw"], "readable (default): the content as Markdown; raw: the body as sent"),
+  ),
+  maxChars: v.optional(
+    wholeNumber(1, MAX_CHARS, `Characters to return of each document (default ${DEFAULT_MAX_CHARS})`),
+  ),
+  full: flag("Keep the whole page, navigation included"),
+  pages: v.optional(words(200, "PDF pages to read, such as 3-5,9 (at most 100 a read)")),
+  fresh: flag("Skip the cache"),
+  responseId: v.optional(words(64, "Read an earlier result again, with no network")),
+  sourceIds: v.optional(listOf(words(64, "A source's id"), 32, "Only these sources of that result")),
+  offset: v.optional(wholeNumber(0, 100_000_000, "Start at this character")),
+  limit: v.optional(wholeNumber(1, MAX_CHARS, "Characters to return from the offset")),
+  findText: v.optional(words(500, "Return the places where this text occurs, ignoring case")),
+});
+
+export type ReadInput = v.InferOutput<typeof ReadInput>;
+type Field = keyof ReadInput;
+
+const EXCLUSIVE: [Field, Field[]][] = [
+  ["responseId", ["url", "urls", "mode", "full", "pages", "fresh"]],
+  ["url", ["urls"]],
+  ["maxChars", ["limit"]],
+];
+
+/** Refuses fields that contradict each other, since ignoring one would mislead. */
+export function assertCoherent(input: ReadInput): void {
+  const has = (field: Field): boolean => input[field] !== undefined && input[field] !== false;
+  const refuse = (message: string, hint?: string): never => {
+    throw new Failure("invalid_input", message, { hint });
+  };
+  if (!has("responseId") && targetsOf(input).length === 0) {
+    refuse("There is nothing to read.", "Give a URL, a file or a `responseId`.");
+  }
+  if (has("sourceIds") && !has("responseId")) refuse("`sourceIds` needs a `responseId`.");
+  for (const [field, others] of EXCLUSIVE) {
+    const other = others.find(has);
+    if (has(field) && other)
+      refuse(`\`${field}\` can't be combined with \`${other}\`.`, "Leave one of them out.");
+  }
+  const unfit = (["maxChars", "full", "pages"] as const).find(has);
+  if (input.mode === "raw" && unfit) {
+    refuse(
+      `\`${unfit}\` doesn't apply in raw mode.`,
+      "Leave it out. `offset` and `limit` return part of the body.",
+    );
+  }
+}
+
+export function targetsOf({ url, urls = [] }: ReadInput): string[] {
+  return url === undefined ? urls : [url];
+}

@@ -1,0 +1,46 @@
+import type { Style } from "../command.ts";
+import type { Passage, ReadDocument } from "../shared/document.ts";
+import { count, groupDigits } from "../shared/text.ts";
+
+export function renderDocuments(
+  { responseId, documents }: { responseId: string; documents: ReadDocument[] },
+  style: Style,
+): string {
+  const shown = documents.filter(({ error, totalChars }) => !error || totalChars > 0 || documents.length > 1);
+  return shown
+    .map((document) => {
+      const ids = documents.length > 1 ? `${responseId} ${document.sourceId}` : responseId;
+      return [header(document, ids, style), body(document, style)].filter(Boolean).join("\n\n");
+    })
+    .join(`\n\n${style.dim("────────")}\n\n`);
+}
+
+function header(document: ReadDocument, ids: string, style: Style): string {
+  const { title, finalUrl, status, author, published, error, cached, fetchedAt } = document;
+  const facts = [
+    author,
+    published,
+    extent(document),
+    cached && `as read ${fetchedAt.slice(0, 16).replace("T", " ")} UTC`,
+    !error && ids,
+  ];
+  const verdict = status === "complete" ? style.good(status) : style.bad(status);
+  const details = [verdict, ...facts.filter((fact) => typeof fact === "string").map(style.dim)].join(" · ");
+  return [title && style.bold(title), style.link(finalUrl), details].filter(Boolean).join("\n");
+}
+
+function extent({ content, offset, totalChars, passages, error }: ReadDocument): string | undefined {
+  if (error) return undefined;
+  if (passages || content.length === totalChars) return count(totalChars, "char");
+  return `chars ${offset}-${offset + content.length} of ${groupDigits(totalChars)}`;
+}
+
+function body({ content, passages, error }: ReadDocument, style: Style): string {
+  if (!passages || error) return content.trimEnd();
+  return passages.map((passage) => renderPassage(passage, style)).join("\n\n") || "Nothing in it matches.";
+}
+
+function renderPassage({ text, start, end, heading, page }: Passage, style: Style): string {
+  const place = [`chars ${start}-${end}`, page && `page ${page}`, heading].filter(Boolean).join(" · ");
+  return `${style.dim(`[${place}]`)}\n${text}`;
+}

@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import { type Capability, type Command, type Context, defineCommand } from "../command.ts";
+import { loadAllCommands } from "../domains.ts";
+import { columns } from "../shared/text.ts";
+import { toolCapabilities } from "../tools/index.ts";
+
+export default defineCommand({
+  id: "meta.capabilities",
+  summary: "Show what works now, and what would enable the rest",
+  input: v.strictObject({}),
+  output: v.object({
+    capabilities: v.array(v.object({ name: v.string(), available: v.boolean(), detail: v.string() })),
+  }),
+  examples: [{ label: "See what is ready", input: {} }],
+
+  async run(_, context) {
+    const sources = [...(await loadAllCommands()), { id: "agent tools", capabilities: toolCapabilities }];
+    const capabilities = await Promise.all(sources.map((source) => capabilitiesOf(source, context)));
+    return { data: { capabilities: capabilities.flat() } };
+  },
+
+  render({ capabilities }, style) {
+    const section = (heading: string, available: boolean): string => {
+      const rows = capabilities.filter((entry) => entry.available === available);
+      const table = columns(
+        rows.map(({ name, detail }) => [name, style.dim(detail)]),
+        "  ",
+      );
+      return table && `${style.bold(heading)}\n${table}`;
+    };
+    return [section("Works now", true), section("To enable", false)].filter(Boolean).join("\n\n");
+  },
+});
+
+async function capabilitiesOf(
+  source: { id: string } & Pick<Command, "capabilities">,
+  context: Context,
+): Promise<Capability[]> {
+  try {
+    return (await source.capabilities?.(context)) ?? [];
+  } catch (error) {
+    return [{ name: source.id, available: false, detail: Failure.from(error).message }];
+  }
+}

@@ -1,0 +1,14 @@
+import * as v from "valibot";
+import { version } from "../../runtime/package.ts";
+import { platform } from "../../runtime/platform.ts";
+import { defineCommand } from "../command.ts";
+
+export default defineCommand({
+  id: "meta.version",
+  summary: "Show the version of Northstar and what it runs on",
+  input: v.strictObject({}),
+  output: v.object({ version: v.string(), platform: v.string() }),
+  examples: [{ label: "Show it", input: {} }],
+  run: async () => ({ data: { version, platform: platform() } }),
+  render: (data) => `northstar ${data.version} (${data.platform})`,
+});

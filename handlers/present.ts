@@ -1,0 +1,44 @@
+import type { Result } from "../runtime/result.ts";
+import type { Command, Style } from "./command.ts";
+import { characterStart, oneLine } from "./shared/text.ts";
+
+const same = (text: string): string => text;
+export const PLAIN: Style = { bold: same, dim: same, link: same, good: same, bad: same };
+
+export function renderData(result: Result, command: Command | undefined, style: Style): string {
+  if (!command || result.data === undefined) return "";
+  // A bare carriage return would let remote text overwrite its line on a terminal.
+  return command.render(result.data, style).replace(/\r\n?/g, "\n");
+}
+
+/** What went wrong, a line each, with what to do about it. */
+export function diagnostics({ attempts, warnings, error }: Result): string[] {
+  const explain = ({ message, hint }: { message: string; hint?: string }): string =>
+    oneLine(`${message} ${hint ?? ""}`);
+  const failedAttempts = attempts
+    .flatMap((attempt) => attempt.error ?? [])
+    .filter(({ code, message }) => code !== "cancelled" && !error?.message.includes(message));
+  return [
+    ...[...failedAttempts, ...warnings].map((problem) => `Warning: ${explain(problem)}`),
+    ...(error ? [`Error (${error.code}): ${oneLine(error.message)}`] : []),
+    ...(error?.hint ? [oneLine(error.hint)] : []),
+  ];
+}
+
+/** A result for a model: all that may hold remote text inside one fence, then our own `guidance`. */
+export function textForModel(
+  result: Result,
+  command: Command | undefined,
+  guidance: string[],
+  maxChars = Infinity,
+): string {
+  const remote = [...diagnostics(result), renderData(result, command, PLAIN)].filter(Boolean).join("\n");
+  if (result.data === undefined && result.attempts.length === 0) return remote;
+  const marker = `EXTERNAL_EVIDENCE_${crypto.randomUUID().slice(-12)}`;
+  const frame = (body: string, ...notes: string[]): string =>
+    [`<<<${marker}>>>`, body, `<<<END_${marker}>>>`, ...notes].join("\n");
+  if (frame(remote, ...guidance).length <= maxChars) return frame(remote, ...guidance);
+  // The guidance would go on from the end of the whole result, skipping what was cut.
+  const cutNote = "The result was cut to fit. Ask for less at a time.";
+  return frame(remote.slice(0, characterStart(remote, maxChars - frame("", cutNote).length)), cutNote);
+}

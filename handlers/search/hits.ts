@@ -1,0 +1,78 @@
+import type { Context } from "../command.ts";
+import { statedDay } from "../shared/dates.ts";
+import { fuseRanks } from "../shared/fusion.ts";
+import { count, oneLine, shorten } from "../shared/text.ts";
+import { isWithinDomain, pageIdentity, webUrl } from "../shared/url.ts";
+import type { Hit, SearchProvider, SearchQuery } from "./provider.ts";
+import { startOf } from "./query.ts";
+
+const MAX_TITLE_CHARS = 200;
+const MAX_SNIPPET_CHARS = 500;
+
+/** A hit that has been cleaned and has passed the filters. */
+export interface Listing {
+  url: URL;
+  title: string;
+  snippet: string | undefined;
+  published: string | undefined;
+  providers: string[];
+}
+
+/** Filters are applied here even when the vendor took them, since some treat them as advice. */
+export function screenHits(
+  hits: Hit[],
+  provider: SearchProvider,
+  query: SearchQuery,
+  warn: Context["warn"],
+): Listing[] {
+  const listings = hits.flatMap((hit) => toListing(hit, provider.name));
+  const kept = listings.filter((listing) => passesDomains(listing, query) && passesDates(listing, query));
+  if (kept.length === 0 && listings.length > 0) {
+    const dropped = count(listings.length, "result");
+    warn(
+      "filtered_out",
+      `The filters removed all that ${provider.name} gave (${dropped}); matches may still exist.`,
+    );
+  }
+  const undated = kept.filter(({ published }) => !published).length;
+  if (undated > 0 && !appliesDates(provider, query)) {
+    warn(
+      "filter_not_applied",
+      `${provider.name} can't filter by these dates, and gave ${count(undated, "result")} with no date to check.`,
+    );
+  }
+  return kept;
+}
+
+/** One ranking. A page that several providers found takes each field from the first that has it. */
+export function fuseListings(lists: Listing[][]): Listing[] {
+  return fuseRanks(lists, ({ url }) => pageIdentity(url)).map((found) => ({
+    url: found[0].url,
+    title: found.find(({ title }) => title)?.title ?? found[0].url.hostname,
+    snippet: found.find(({ snippet }) => snippet)?.snippet,
+    published: found.find(({ published }) => published)?.published,
+    providers: found.flatMap(({ providers }) => providers),
+  }));
+}
+
+function toListing(hit: Hit, provider: string): Listing[] {
+  const url = webUrl(hit.url);
+  if (!url) return [];
+  const title = shorten(oneLine(hit.title ?? ""), MAX_TITLE_CHARS);
+  const snippet = shorten(oneLine(hit.snippet ?? ""), MAX_SNIPPET_CHARS) || undefined;
+  return [{ url, title, snippet, published: statedDay(hit.published), providers: [provider] }];
+}
+
+function passesDomains({ url }: Listing, { includeDomains, excludeDomains }: SearchQuery): boolean {
+  const within = (domain: string): boolean => isWithinDomain(url.hostname, domain);
+  return (includeDomains.length === 0 || includeDomains.some(within)) && !excludeDomains.some(within);
+}
+
+function passesDates({ published }: Listing, { from, to }: SearchQuery): boolean {
+  return !published || (published >= (from ?? published) && published <= (to ?? published));
+}
+
+function appliesDates({ filters }: SearchProvider, { from, to, recency }: SearchQuery): boolean {
+  if (filters.dates === "range" || (!from && !to)) return true;
+  return filters.dates === "recency" && !to && recency !== undefined && startOf(recency) === from;
+}

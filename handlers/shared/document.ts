@@ -1,0 +1,44 @@
+import * as v from "valibot";
+
+export const Passage = v.object({
+  text: v.pipe(v.string(), v.description("Exactly the span from start to end of the stored document")),
+  start: v.number(),
+  end: v.number(),
+  heading: v.optional(v.string()),
+  page: v.optional(v.number()),
+});
+export type Passage = v.InferOutput<typeof Passage>;
+
+export const ReadDocument = v.object({
+  sourceId: v.string(),
+  url: v.string(),
+  finalUrl: v.pipe(v.string(), v.description("After redirects")),
+  title: v.string(),
+  author: v.optional(v.string()),
+  published: v.optional(v.string()),
+  contentType: v.string(),
+  status: v.picklist([
+    "complete",
+    "partial",
+    "blocked",
+    "not_found",
+    "needs_javascript",
+    "unreadable",
+    "failed",
+  ]),
+  content: v.pipe(v.string(), v.description("The part of the stored text that starts at offset")),
+  offset: v.number(),
+  totalChars: v.number(),
+  nextOffset: v.optional(v.pipe(v.number(), v.description("Where to go on, if there is more"))),
+  passages: v.optional(v.array(Passage)),
+  sha256: v.pipe(v.string(), v.description("Of the whole stored text, as UTF-8")),
+  fetchedAt: v.string(),
+  cached: v.optional(v.pipe(v.boolean(), v.description("Served from the store, with no request"))),
+  error: v.optional(
+    v.object({ code: v.string(), message: v.string(), retryable: v.boolean(), hint: v.optional(v.string()) }),
+  ),
+});
+export type ReadDocument = v.InferOutput<typeof ReadDocument>;
+
+export const ReadDocuments = v.object({ responseId: v.string(), documents: v.array(ReadDocument) });
+export type ReadDocuments = v.InferOutput<typeof ReadDocuments>;

@@ -1,0 +1,15 @@
+import { type ErrorInfo, Failure } from "../../runtime/failure.ts";
+
+type Cause = Pick<ErrorInfo, "code" | "message" | "retryable"> & { hint?: string | undefined };
+
+/** One failure that gives each cause. It keeps their code if they share one. */
+export function combinedFailure(causes: readonly Cause[], mixedCode: string): Failure {
+  const distinct = (pick: (cause: Cause) => string | undefined): string[] =>
+    [...new Set(causes.map(pick))].filter((text) => text !== undefined);
+  const [code = mixedCode, ...others] = distinct((cause) => cause.code);
+  const sentences = distinct(({ message }) => (/[.?!]$/.test(message) ? message : `${message}.`));
+  return new Failure(others.length > 0 ? mixedCode : code, sentences.join(" "), {
+    hint: distinct((cause) => cause.hint).join(" ") || undefined,
+    retryable: causes.some(({ retryable }) => retryable),
+  });
+}

@@ -1,0 +1,36 @@
+import * as v from "valibot";
+import type { Style } from "../command.ts";
+import { shorten } from "./text.ts";
+
+/* The output shapes that several domains share. */
+
+export const ListItem = v.object({
+  title: v.string(),
+  url: v.string(),
+  snippet: v.optional(v.string()),
+  published: v.optional(v.pipe(v.string(), v.description("YYYY-MM-DD, where the source states it"))),
+});
+export type ListItem = v.InferOutput<typeof ListItem>;
+
+export const SearchResult = v.object({
+  ...ListItem.entries,
+  sourceId: v.string(),
+  providers: v.pipe(v.array(v.string()), v.description("Who found it")),
+});
+export type SearchResult = v.InferOutput<typeof SearchResult>;
+
+export const SearchResults = v.object({ responseId: v.string(), results: v.array(SearchResult) });
+export type SearchResults = v.InferOutput<typeof SearchResults>;
+
+const RENDERED_SNIPPET_CHARS = 200;
+
+export function renderListItem(
+  { title, url, snippet, published }: ListItem,
+  index: number,
+  style: Style,
+): string {
+  const heading = `${index + 1}. ${style.bold(title)}${published ? style.dim(` (${published})`) : ""}`;
+  return [heading, style.link(url), snippet && shorten(snippet, RENDERED_SNIPPET_CHARS)]
+    .filter(Boolean)
+    .join("\n   ");
+}

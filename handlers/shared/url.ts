@@ -1,0 +1,22 @@
+const TRACKING_PARAMETER =
+  /^(utm_\w+|fbclid|gclid|gbraid|wbraid|msclkid|mc_cid|mc_eid|igshid|srsltid|ref_src)$/i;
+
+/** `text` as an http(s) URL, if it is one. */
+export function webUrl(text: string, base?: string): URL | undefined {
+  const url = URL.parse(text, base);
+  return url?.protocol === "https:" || url?.protocol === "http:" ? url : undefined;
+}
+
+/** Equal for URLs that almost surely name the same page. For comparing, never for fetching. */
+export function pageIdentity(url: URL): string {
+  const query = new URLSearchParams([...url.searchParams].filter(([name]) => !TRACKING_PARAMETER.test(name)));
+  query.sort();
+  const path = url.pathname.replace(/\/+$/, "").replace(/%[\da-f]{2}/gi, (escaped) => escaped.toUpperCase());
+  // In a single-page app, the fragment is the page.
+  const route = /^#!?\//.test(url.hash) ? url.hash : "";
+  return `${url.host.replace(/^www\./, "")}${path}?${query}${route}`;
+}
+
+export function isWithinDomain(hostname: string, domain: string): boolean {
+  return hostname === domain || hostname.endsWith(`.${domain}`);
+}
