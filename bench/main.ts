@@ -1,0 +1,27 @@
+import { execFileSync } from "node:child_process";
+import { columns } from "../handlers/shared/text.ts";
+import type { Benchmark } from "./measure.ts";
+
+const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
+  startup: () => import("./startup.ts"),
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
+
+for (const name of chosen) {
+  const load = BENCHMARKS[name];
+  if (!load)
+    throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  const figures = await (await load()).default();
+  if (typeof figures === "string") {
+    console.log(`\n${name}: skipped, because ${figures}`);
+    continue;
+  }
+  const rows = figures.map(({ measure, value, atLeast, atMost }) => {
+    const target = atLeast === undefined ? atMost !== undefined && `≤ ${atMost}` : `≥ ${atLeast}`;
+    const met = value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
+    return [measure, String(Number(value.toFixed(3))), target || "", target ? (met ? "met" : "MISSED") : ""];
+  });
+  console.log(`\n${name}\n${columns(rows, "  ")}`);
+}

@@ -1,0 +1,93 @@
+import { parseArgs } from "node:util";
+import type { Command } from "../handlers/command.ts";
+import { nearest } from "../handlers/shared/suggest.ts";
+import { commandWords } from "../handlers/syntax.ts";
+import { Failure } from "../runtime/failure.ts";
+import { type Field, fieldsOf } from "./fields.ts";
+import { FORMAT_FLAGS } from "./route.ts";
+
+type Input = Record<string, unknown>;
+
+/** A command line as input. It reads tokens, since citty's parser hides unknown and repeated flags. */
+export function parseArguments(args: string[], fields: Field[]): Input {
+  const flags = fields.filter(({ positional }) => !positional);
+  const options = Object.fromEntries(
+    flags.map(({ flag, type }) => [flag, { type: type === "boolean" ? "boolean" : "string" } as const]),
+  );
+  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
+
+  const input: Input = {};
+  for (const token of tokens) {
+    if (token.kind !== "option" || FORMAT_FLAGS.includes(token.rawName)) continue;
+    const field = flags.find(
+      ({ flag, type }) => flag === token.name || (type === "boolean" && `no-${flag}` === token.name),
+    );
+    if (!field) throw unknownFlag(args[token.index]?.split("=")[0] ?? token.rawName, fields);
+    if (field.name in input && field.type !== "repeated") {
+      throw usage(
+        `--${field.flag} is given twice.`,
+        field.type === "list" ? "Put commas between its values." : "Give it once.",
+      );
+    }
+    if (field.type === "boolean") {
+      if (token.value !== undefined) throw usage(`${token.rawName} takes no value.`, "Leave the value out.");
+      input[field.name] = token.name === field.flag;
+    } else if (token.value === undefined || (!token.inlineValue && /^--[a-z]/.test(token.value))) {
+      throw usage(
+        `${token.rawName} needs a value.`,
+        `For one that starts with dashes, write ${token.rawName}=VALUE.`,
+      );
+    } else {
+      input[field.name] = convert(token.value, field, input[field.name]);
+    }
+  }
+  return { ...assignPositionals(positionals, fields), ...input };
+}
+
+/** The command line that gives `input`, quoted for a POSIX shell. */
+export function formatCommandLine(command: Command, input: Input): string {
+  const quote = (value: unknown): string =>
+    /^[\w./:,@%+=-]+$/.test(String(value)) ? String(value) : `'${String(value).replaceAll("'", `'\\''`)}'`;
+  const words = fieldsOf(command).flatMap(({ name, flag, type, positional }) => {
+    const value = input[name];
+    if (value === undefined) return [];
+    if (positional) return [value].flat().map(quote);
+    if (type === "boolean") return value ? `--${flag}` : `--no-${flag}`;
+    return (type === "repeated" ? [value].flat() : [value]).map((item) => `--${flag} ${quote(item)}`);
+  });
+  return ["northstar", commandWords(command.id), ...words].join(" ");
+}
+
+function convert(value: string, { type }: Field, earlier: unknown): unknown {
+  if (type === "repeated") return [earlier ?? [], value].flat();
+  if (type === "list") return value.split(",").filter((item) => item.trim() !== "");
+  // What isn't a number goes on as text, for the schema to refuse with the allowed range.
+  return type === "number" && /^-?\d*\.?\d+$/.test(value) ? Number(value) : value;
+}
+
+function assignPositionals(positionals: string[], fields: Field[]): Input {
+  const left = [...positionals];
+  const input: Input = {};
+  for (const field of fields.filter(({ positional }) => positional)) {
+    if (left.length === 0) break;
+    input[field.name] =
+      field.type === "list" ? left.splice(0) : convert(left.shift() ?? "", field, undefined);
+  }
+  if (left.length > 0)
+    throw usage(`Unexpected argument "${left[0]}".`, "Put quotes round a value that has spaces.");
+  return input;
+}
+
+function unknownFlag(typed: string, fields: Field[]): Failure {
+  const known = fields.filter(({ positional }) => !positional).map(({ flag }) => flag);
+  const meant = nearest(typed.replace(/^-+/, ""), [...known, "json", "agent", "help"]);
+  return new Failure("unknown_flag", `There is no flag ${typed}.`, {
+    hint: meant
+      ? `Did you mean --${meant}?`
+      : "--help lists the flags. Put -- before a value that starts with a dash.",
+  });
+}
+
+function usage(message: string, hint: string): Failure {
+  return new Failure("invalid_input", message, { hint });
+}

@@ -1,0 +1,32 @@
+import { createApp } from "../handlers/app.ts";
+import { callCommand } from "../handlers/client.ts";
+import { requireCommand } from "../handlers/domains.ts";
+import { mapStrings, oneLine } from "../handlers/shared/text.ts";
+import { parseArguments } from "./arguments.ts";
+import { fieldsOf, withFlagNames } from "./fields.ts";
+import { type Format, print } from "./output.ts";
+import { progressLine } from "./terminal.ts";
+
+const EXIT_INTERRUPTED = 130;
+
+/** Flags in, router call, rendering out. */
+export async function execute(commandId: string, args: string[], format: Format): Promise<number> {
+  const fields = fieldsOf(await requireCommand(commandId));
+  const input = parseArguments(args, fields);
+
+  const interrupt = new AbortController();
+  const onInterrupt = (): void => interrupt.abort();
+  process.once("SIGINT", onInterrupt);
+  const progress = progressLine();
+  const app = createApp({ onProgress: (message) => progress.show(oneLine(message)) });
+  const result = await callCommand(app, commandId, input, { signal: interrupt.signal });
+  progress.clear();
+  await app.close();
+  process.off("SIGINT", onInterrupt);
+
+  const reworded = mapStrings({ warnings: result.warnings, error: result.error }, (text) =>
+    withFlagNames(text, fields),
+  );
+  const exitCode = await print({ ...result, ...reworded }, format);
+  return interrupt.signal.aborted ? EXIT_INTERRUPTED : exitCode;
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+import module from "node:module";
+
+// Start-up is mostly compiling. Only modules loaded after this line benefit, hence the dynamic import.
+module.enableCompileCache?.();
+
+if (Number.parseInt(process.versions.node, 10) < 24) {
+  console.error(`Northstar needs Node 24 or later, or Deno 2. This is Node ${process.versions.node}.`);
+  process.exit(1);
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+const { run } = await import("./run.ts");
+process.exitCode = await run(process.argv.slice(2));

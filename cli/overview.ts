@@ -1,0 +1,48 @@
+import type { Style } from "../handlers/command.ts";
+import { domains, loadCommand } from "../handlers/domains.ts";
+import { columns } from "../handlers/shared/text.ts";
+import { commandWords } from "../handlers/syntax.ts";
+
+/** The top-level help. It loads no command, which keeps it as fast as Node itself starts. */
+export function overview(style: Style): string {
+  const entries = domains.map(({ name, summary, commands }) => {
+    const lines = Object.keys(commands).map((verb) => commandWords(`${name}.${verb}`));
+    const verbs = lines.filter((line) => line.includes(" ")).map((line) => line.split(" ")[1]);
+    const words = [
+      verbs.length > 0 && `${name} ${verbs.join("|")}`,
+      ...lines.filter((line) => !line.includes(" ")),
+    ];
+    return `  ${style.link(words.filter(Boolean).join(", "))}\n      ${summary}`;
+  });
+  return `Northstar searches the web, reads it exactly, and keeps what it read.
+
+${style.bold("USAGE")} northstar COMMAND [ARGUMENTS] [--json | --agent]
+
+${style.bold("COMMANDS")}
+${entries.join("\n")}
+
+${style.bold("EXAMPLES")}
+  northstar search "node sqlite backup api"
+  northstar fetch https://nodejs.org/api/sqlite.html
+  northstar capabilities
+
+"northstar COMMAND --help" shows a command's flags and examples.`;
+}
+
+export async function domainOverview(domainName: string, style: Style): Promise<string> {
+  const { formatCommandLine } = await import("./arguments.ts");
+  const { summary = "", commands = {} } = domains.find(({ name }) => name === domainName) ?? {};
+  const loaded = await Promise.all(Object.keys(commands).map((verb) => loadCommand(`${domainName}.${verb}`)));
+  const present = loaded.filter((command) => command !== undefined);
+  const rows = present.map((command) => [style.link(commandWords(command.id)), command.summary]);
+  const examples = present.map(
+    (command) => `  ${formatCommandLine(command, command.examples[0]?.input ?? {})}`,
+  );
+  return `${summary}
+
+${style.bold("COMMANDS")}
+${columns(rows, "  ")}
+
+${style.bold("EXAMPLES")}
+${examples.join("\n")}`;
+}

@@ -1,0 +1,49 @@
+import type { Style } from "../handlers/command.ts";
+
+type Stream = NodeJS.WriteStream;
+
+export function isColoured(stream: Stream): boolean {
+  return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+export function styleFor(stream: Stream): Style {
+  const paint =
+    (on: number, off: number) =>
+    (text: string): string =>
+      isColoured(stream) ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+  return {
+    bold: paint(1, 22),
+    dim: paint(2, 22),
+    link: paint(36, 39),
+    good: paint(32, 39),
+    bad: paint(31, 39),
+  };
+}
+
+const PROGRESS_DELAY_MS = 300;
+
+/** One self-erasing line on a terminal's stderr, shown only once the work has proved slow. */
+export function progressLine(): { show(message: string): void; clear(): void } {
+  const { stderr } = process;
+  let latest = "";
+  let visible = false;
+  const draw = (): void => {
+    if (visible && latest)
+      stderr.write(`\r\x1b[2K${styleFor(stderr).dim(`${latest.slice(0, (stderr.columns || 80) - 2)}…`)}`);
+  };
+  const timer = setTimeout(() => {
+    visible = stderr.isTTY === true && process.env.TERM !== "dumb";
+    draw();
+  }, PROGRESS_DELAY_MS);
+  return {
+    show(message) {
+      latest = message;
+      draw();
+    },
+    clear() {
+      clearTimeout(timer);
+      if (visible) stderr.write("\r\x1b[2K");
+      visible = false;
+    },
+  };
+}
