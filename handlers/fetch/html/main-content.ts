@@ -1,11 +1,5 @@
-import { classPattern, closest, type Element, hasClass, type Node, type Page, wordSet } from "./nodes.ts";
+import { type Content, classPattern, closest, type Element, hasClass, type Page, wordSet } from "./nodes.ts";
 import { isHidden, isTextless } from "./visibility.ts";
-
-/** What to write: everything visible under `root`, less the nodes in `omit`. */
-export interface Content {
-  readonly root: Element;
-  readonly omit: ReadonlySet<Node>;
-}
 
 const CHROME_ROLES = wordSet("navigation banner contentinfo complementary search dialog alertdialog menu");
 const CHROME_CLASS = classPattern(`

@@ -34,6 +34,12 @@ export interface Page {
   base: string | undefined;
 }
 
+/** What to write: everything visible under `root`, less the nodes in `omit`. */
+export interface Content {
+  readonly root: Element;
+  readonly omit: ReadonlySet<Node>;
+}
+
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** Elements that a browser starts on a new line. */

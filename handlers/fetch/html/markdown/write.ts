@@ -1,7 +1,14 @@
-import type { Content } from "../main-content.ts";
-import { BLOCKS, type Element, find, hasClass, type Node, type Page, textOf, wordSet } from "../nodes.ts";
-import { isHidden, isTextless } from "../visibility.ts";
-import { codeText, isCodeFurniture, isListing, listingCells } from "./code.ts";
+import {
+  BLOCKS,
+  type Content,
+  type Element,
+  hasClass,
+  type Node,
+  type Page,
+  textOf,
+  wordSet,
+} from "../nodes.ts";
+import { codeText, isListing, listingCells } from "./code.ts";
 import type { Context } from "./context.ts";
 import { fence } from "./escape.ts";
 import { type Block, Flow, joinBlocks, type Mark } from "./flow.ts";
@@ -11,6 +18,7 @@ import { hang, quote, writeList } from "./list.ts";
 import { type Formula, formulaOf, writeFormula } from "./math.ts";
 import { isLayout, outsideCells, tableRows, writeTable } from "./table.ts";
 import { findTabs, type Tabs } from "./tabs.ts";
+import { isUnseen } from "./unseen.ts";
 
 /** Lists, quotes and tables nested deeper are written flat, so that indentation cannot swamp the text. */
 const MAX_NESTING = 16;
@@ -56,11 +64,7 @@ class Writer implements Context {
   }
 
   skips(node: Node): boolean {
-    if (this.#omit.has(node)) return true;
-    if (node.isText) return false;
-    if (isTextless(node)) return !formulaOf(node);
-    if (isHidden(node)) return !this.#tabs.labels.has(node) && !this.#tabs.collapsed.has(node);
-    return this.#tabs.controls.has(node) || isCodeFurniture(node) || isScriptNotice(node);
+    return this.#omit.has(node) || (!node.isText && isUnseen(node, this.#tabs));
   }
 
   blocks(nodes: readonly Node[]): Block[] {
@@ -219,9 +223,3 @@ class Writer implements Context {
 const isBoxed = (element: Element): boolean =>
   hasClass(element, /(?:^|\s)(?:(?:d-)?(?:block|flex)|badge|classifier)(?:\s|$)/) ||
   /display:\s*(?:block|flex|grid)/.test(element.attrs.style ?? "");
-
-/** A `<noscript>` that only asks for scripts or repeats a lazy image. Some hold the whole page. */
-const isScriptNotice = (element: Element): boolean =>
-  element.tag === "noscript" &&
-  !find(element, ({ tag }) => tag === "article" || tag === "main") &&
-  /^$|^(?=.{0,300}$).*(?:javascript|\bjs\b)/is.test(textOf(element).trim());
