@@ -1,3 +1,4 @@
+import type { Anchors } from "./anchors.ts";
 import { codeSpan, escapeBrackets, escapeLineStarts, inlineEscaper } from "./escape.ts";
 
 export interface Block {
@@ -37,6 +38,12 @@ export class Flow {
   #heading = 0;
   #link: Mark | undefined;
   #spentLink: Mark | undefined;
+
+  readonly #anchors: Anchors | undefined;
+
+  constructor(anchors?: Anchors) {
+    this.#anchors = anchors;
+  }
 
   text(source: string): void {
     this.#words(source, this.#link ? "label" : "text");
@@ -90,7 +97,9 @@ export class Flow {
 
   block(kind: Block["kind"], text: string): void {
     this.#endParagraph();
-    if (text) this.#blocks.push({ kind, text });
+    if (!text) return;
+    this.#anchors?.settle(this.#blocks.length);
+    this.#blocks.push({ kind, text });
   }
 
   finish(): Block[] {
@@ -118,6 +127,7 @@ export class Flow {
   }
 
   #beginWord(): void {
+    this.#anchors?.settle(this.#blocks.length);
     if (this.#gap && this.#pieces.length > 0)
       this.#push(this.#link && this.#opened ? "label" : "text", this.#gap);
     this.#gap = "";

@@ -8,6 +8,7 @@ import {
   textOf,
   wordSet,
 } from "../nodes.ts";
+import { Anchors } from "./anchors.ts";
 import { codeText, isListing, listingCells } from "./code.ts";
 import type { Context } from "./context.ts";
 import { fence } from "./escape.ts";
@@ -23,6 +24,7 @@ import { isUnseen } from "./unseen.ts";
 /** Lists, quotes and tables nested deeper are written flat, so that indentation cannot swamp the text. */
 const MAX_NESTING = 16;
 const NESTING = wordSet("ul ol menu blockquote dd table");
+const HEADING = /^h[1-6]$/;
 const SPACED = wordSet("button label option");
 
 const BOLD: Mark = { open: "**", close: "**" };
@@ -42,19 +44,30 @@ const MARKS = new Map(
   }),
 );
 
-/** Writes the chosen content of a page as Markdown, with links resolved against `url`. */
-export function writeMarkdown(page: Page, { root, omit }: Content, url: string): string {
+/**
+ * Writes the chosen content of a page as Markdown, with links resolved against `url`. `anchors` gets, for
+ * each `id` and `<a name>` in it, the offset of the top-level block where that element's text begins.
+ */
+export function writeMarkdown(
+  page: Page,
+  { root, omit }: Content,
+  url: string,
+  anchors?: Map<string, number>,
+): string {
   const base = URL.parse(page.base ?? "", url) ?? URL.parse(url);
   const writer = new Writer(omit, findTabs(page), base?.href);
-  return joinBlocks(writer.blocks(root.children));
+  const blocks = writer.page(root);
+  if (anchors) writer.anchors.locate(blocks, anchors);
+  return joinBlocks(blocks);
 }
 
 class Writer implements Context {
   readonly #omit: ReadonlySet<Node>;
   readonly #tabs: Tabs;
   readonly #base: string | undefined;
-  #flow = new Flow();
-  #nesting = 0;
+  readonly anchors = new Anchors((node) => this.skips(node));
+  #flow = new Flow(this.anchors);
+  #nesting = 1;
   #inCode = false;
 
   constructor(omit: ReadonlySet<Node>, tabs: Tabs, base: string | undefined) {
@@ -65,6 +78,12 @@ class Writer implements Context {
 
   skips(node: Node): boolean {
     return this.#omit.has(node) || (!node.isText && isUnseen(node, this.#tabs));
+  }
+
+  page(root: Element): Block[] {
+    this.anchors.note(root);
+    this.#write(root.children);
+    return this.#flow.finish();
   }
 
   blocks(nodes: readonly Node[]): Block[] {
@@ -84,6 +103,7 @@ class Writer implements Context {
       if (this.skips(node)) {
         // What is hidden takes no room, but what was only not chosen still parts its neighbours.
         if (this.#omit.has(node)) this.#flow.space();
+        if (node.children.length === 0) this.anchors.note(node);
       } else if (!node.isText) {
         if (node.tag === "a" && previous?.tag === "a" && !this.#inCode) this.#flow.space();
         this.#element(node);
@@ -94,10 +114,13 @@ class Writer implements Context {
   }
 
   #element(element: Element): void {
+    this.anchors.note(element);
     const label = this.#tabs.labels.get(element);
     if (label !== undefined) this.#flow.boundary();
     if (label && textOf(element).trim()) this.#title(() => this.#flow.text(label));
     const formula = formulaOf(element);
+    // These are written whole, or have a permalink after their words.
+    if (formula || HEADING.test(element.tag)) this.anchors.noteWithin(element);
     if (formula) this.#formula(formula);
     else if (isListing(element)) this.#listing([element], element);
     else if (NESTING.has(element.tag) && this.#nesting <= MAX_NESTING) this.#nested(element);
@@ -120,7 +143,7 @@ class Writer implements Context {
   #block({ tag, children }: Element): void {
     const write = (): void => this.#write(children);
     if (tag === "hr") this.#flow.block("other", "---");
-    else if (/^h[1-6]$/.test(tag)) this.#flow.heading(Number(tag[1]), write);
+    else if (HEADING.test(tag)) this.#flow.heading(Number(tag[1]), write);
     else if (tag === "summary" || tag === "dt") this.#title(write);
     else {
       this.#flow.boundary();
@@ -198,6 +221,7 @@ class Writer implements Context {
   }
 
   #listing(parts: Element[], container: Element): void {
+    for (const part of parts) this.anchors.noteWithin(part);
     const code = codeText(parts);
     this.#flow.block("code", code && fence(code, languageOf(container)));
   }
@@ -211,6 +235,7 @@ class Writer implements Context {
     }
     this.#flow.boundary();
     this.#write(outsideCells(table, this));
+    this.anchors.noteWithin(table);
     if (code) this.#listing(code, code[0] ?? table);
     else {
       const { kind, text } = writeTable(rows, this);
