@@ -26,6 +26,7 @@ export function flightHtml(page: Page): string {
 
   function resolve(reference: string): unknown {
     const [, id = "", path] = REFERENCE.exec(reference) ?? [];
+    budget -= reference.length;
     let value = rows.get(id);
     for (const key of path?.split(":") ?? []) {
       if (Array.isArray(value)) value = value[key === "props" ? 3 : Number(key)];

@@ -1,6 +1,6 @@
 const THIN_CHARS = 600;
 const MIN_RECOVERED_CHARS = 200;
-const MIN_GAIN = 2;
+const MIN_GAIN = 4;
 
 /** Letters and digits, since link targets and markup say nothing and not every script has spaces. */
 const sizeOf = (markdown: string): number =>

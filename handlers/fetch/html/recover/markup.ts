@@ -1,5 +1,6 @@
 const HTML_TAG = /<\/(?:p|div|h[1-6]|li|a|span|strong|b|em|pre|code|table)>|<(?:br ?\/?|p)>/i;
 const FENCED = /^```([\w+#-]*)\n([\s\S]*?)(?:\n```|(?![\s\S]))/m;
+const INLINE = /`([^`\n]+)`|\*\*([^*\s][^*\n]*)(?<! )\*\*|!?\[([^[\]\n]+)\]\(((?:https?:|\/)[^()\s]*)\)/g;
 
 export const escapeHtml = (text: string): string =>
   text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -31,8 +32,15 @@ function paragraph(text: string): string {
   const [, marks, title] = /^(#{1,6}) (.+)$/.exec(text.trim()) ?? [];
   return marks
     ? textElement(`h${marks.length}`, title)
-    : textElement("p", text.trim()).replaceAll("\n", "<br>");
+    : inline(textElement("p", text.trim())).replaceAll("\n", "<br>");
 }
+
+/** Markdown's commonest inline marks, in text that is already escaped. */
+const inline = (html: string): string =>
+  html.replace(INLINE, (_, code, strong, label, href) => {
+    if (code) return `<code>${code}</code>`;
+    return strong ? `<strong>${strong}</strong>` : `<a href="${href}">${label}</a>`;
+  });
 
 /** Pages hold all sorts in their scripts: what isn't JSON is not a payload. */
 export function jsonOrNothing(text: string): unknown {

@@ -58,3 +58,10 @@ test("recovered text is tried on thin pages, and has to hold much more", () => {
   expect([isThin("Loading"), isThin(long)]).toEqual([true, false]);
   expect([isBetterRecovered("Loading", long), isBetterRecovered(long, `${long}more`)]).toEqual([true, false]);
 });
+
+test("Markdown in a field keeps its links and code", () => {
+  const data = { "@type": "Article", articleBody: "## A\n\n**b** [c](/d) `<e>`" };
+  expect(recovered(`<script type="application/ld+json">${JSON.stringify(data)}</script>`)).toBe(
+    '<h2>A</h2><p><strong>b</strong> <a href="/d">c</a> <code>&#60;e&#62;</code></p>',
+  );
+});

@@ -13,7 +13,7 @@ export const isProseField = (key: string, text: string): boolean =>
   text.length >= MIN_PROSE_CHARS &&
   CONTENT_KEY.test(key) &&
   !/^\s*(?:\{|\[[{"]|<svg)/.test(text) &&
-  text.includes(" ");
+  /[^\w+/=]/.test(text.slice(0, MIN_PROSE_CHARS));
 
 /** The long prose and HTML fields of a page's JSON state, such as `__NEXT_DATA__`, each once and in order. */
 export function stateHtml({ scripts }: Page): string {
