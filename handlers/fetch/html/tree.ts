@@ -1,16 +1,20 @@
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import { type Attributes, BLOCKS, type Element, type Node, type Page, wordSet } from "./nodes.ts";
 import { OpenElements } from "./open-elements.ts";
 
 const VOID = wordSet("area base br col embed frame hr img input link meta param source track wbr");
+const RAW_TEXT = wordSet("script style xmp iframe noembed noframes plaintext");
 const NO_ATTRIBUTES: Attributes = {};
 const NO_CHILDREN: Node[] = [];
 
 /** Parses a page in one pass. Any input gives a tree, at most `MAX_DEPTH` deep, in linear time. */
 export function parseHtml(html: string): Page {
-  const source = html.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = html.startsWith("\uFEFF") ? html.slice(1) : html;
+  const source = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   const builder = new TreeBuilder(source);
-  const tokenizer = new Tokenizer({}, builder);
+  // The tokenizer skips ahead only when it need not watch for entities, so they are decoded afterwards.
+  const tokenizer = new Tokenizer({ decodeEntities: false }, builder);
   tokenizer.write(source);
   tokenizer.end();
   return builder.page;
@@ -52,13 +56,9 @@ class TreeBuilder implements TokenizerCallbacks {
     this.#value += this.#source.slice(start, end);
   }
 
-  onattribentity(codePoint: number): void {
-    this.#value += String.fromCodePoint(codePoint);
-  }
-
   onattribend(): void {
     this.#attrs ??= {};
-    this.#attrs[this.#name] ??= this.#value;
+    this.#attrs[this.#name] ??= this.#value.includes("&") ? decodeHTMLAttribute(this.#value) : this.#value;
   }
 
   onopentagend(): void {
@@ -80,17 +80,17 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   ontext(start: number, end: number): void {
-    this.#text(this.#source.slice(start, end));
-  }
-
-  ontextentity(codePoint: number): void {
-    this.#text(String.fromCodePoint(codePoint));
+    const text = this.#source.slice(start, end);
+    if (this.#aside) this.#aside.body += text;
+    else this.#text(text.includes("&") && !RAW_TEXT.has(this.#open.parent.tag) ? decodeHTML(text) : text);
   }
 
   isInForeignContext(): boolean {
     return this.#open.foreign;
   }
 
+  onattribentity(): void {}
+  ontextentity(): void {}
   oncdata(): void {}
   oncomment(): void {}
   ondeclaration(): void {}
@@ -125,10 +125,6 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   #text(text: string): void {
-    if (this.#aside) {
-      this.#aside.body += text;
-      return;
-    }
     const { parent } = this.#open;
     const { children } = parent;
     const last = children.at(-1);

@@ -19,7 +19,8 @@ const TRANSPARENT = /(?:^|;)(?:opacity:0|color:transparent)(?:[;!]|$)/;
 const EFFECT = /transform|transition|animation|will-change|filter|background/;
 
 const HIDING_CLASS = classPattern(`
-  hidden d-none is-hidden sr-only visually-?hidden screen-reader-text screen-reader-only element-invisible`);
+  hidden d-none is-hidden sr-only visually-?hidden screen-reader-text screen-reader-only element-invisible
+  v-visible-sr`);
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)/;
 
 /** Whether an element never holds text for a reader, as a script or a video does not. */

@@ -98,8 +98,10 @@ class Listing {
     const spacesAreLayout =
       /^(?:table|tbody|tr|ol|ul)$/.test(element.tag) ||
       (!inPre && element.children.some((child) => !child.isText && BLOCKS.has(child.tag)));
-    for (const child of element.children) {
-      if (!(spacesAreLayout && child.isText && !child.text.trim())) this.#node(child, inPre);
+    const numberAt = this.#line ? -1 : lineNumberIn(element);
+    for (const [at, child] of element.children.entries()) {
+      if (at !== numberAt && !(spacesAreLayout && child.isText && !child.text.trim()))
+        this.#node(child, inPre);
     }
   }
 
@@ -128,6 +130,14 @@ class Listing {
     this.#lines.push(this.#line);
     this.#line = "";
   }
+}
+
+/** The position of an unmarked line number: a number set beside the one block that holds a line's code. */
+function lineNumberIn({ tag, children }: Element): number {
+  const number = children.at(-2);
+  if (tag !== "div" || number?.tag !== "span" || children.at(-1)?.tag !== "div") return -1;
+  const isFirst = children.slice(0, -2).every((child) => child.tag === "style");
+  return isFirst && /^\d+$/.test(textOf(number)) ? children.length - 2 : -1;
 }
 
 function isNotCode(element: Element): boolean {

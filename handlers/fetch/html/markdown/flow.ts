@@ -102,6 +102,13 @@ export class Flow {
     this.#blocks.push({ kind, text });
   }
 
+  /** Takes back the last paragraph, if it is only this word. */
+  dropCaption(word: string): void {
+    this.#endParagraph();
+    const last = this.#blocks.at(-1);
+    if (last?.text.length === word.length && last.text.toLowerCase() === word) this.#blocks.pop();
+  }
+
   finish(): Block[] {
     this.#endParagraph();
     return this.#blocks;

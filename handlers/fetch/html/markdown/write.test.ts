@@ -69,6 +69,13 @@ cases("code", [
     JS,
   ],
   [
+    "unmarked line numbers",
+    `<pre data-lang="js">${lines((l, n) => `<div><span>${n}</span><div>${l}\n</div></div>`)}</pre>`,
+    JS,
+  ],
+  ["a caption that names the language", `<p>JS</p><pre class="brush: js">${lines((l) => l, "\n")}</pre>`, JS],
+  ["entities", "<pre>a &amp;&amp; &lt;b&gt</pre><xmp>&amp;</xmp>", "```\na && <b>\n```\n\n```\n&amp;\n```"],
+  [
     "a token that says copy",
     '<pre><span class="token copy">copy</span> <span class="number">1</span></pre>',
     "```\ncopy 1\n```",
@@ -125,6 +132,7 @@ cases("blocks", [
 
 cases("links and images", [
   ["relative", '<a href="b.html">b</a>', "[b](https://x.test/v2/docs/b.html)"],
+  ["entities", '<a href="/?a&amp;b&copy=1">b</a>', "[b](https://x.test/?a&b&copy=1)"],
   ["base", '<base href="/v3/"><a href="b(">b]</a>', "[b\\]](https://x.test/v3/b%28)"],
   ["nowhere", '<a href=" JavaScript:f()">a</a><a href="/e"></a>', "a"],
   ["permalink", '<h2><a href="#t">T</a><a href="#t">¶</a></h2>', "## T"],

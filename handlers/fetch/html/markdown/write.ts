@@ -223,7 +223,10 @@ class Writer implements Context {
   #listing(parts: Element[], container: Element): void {
     for (const part of parts) this.anchors.noteWithin(part);
     const code = codeText(parts);
-    this.#flow.block("code", code && fence(code, languageOf(container)));
+    const language = languageOf(container);
+    // The fence names the language, so a caption that only does the same is noise.
+    if (code && language) this.#flow.dropCaption(language);
+    this.#flow.block("code", code && fence(code, language));
   }
 
   #table(table: Element): void {
@@ -246,5 +249,5 @@ class Writer implements Context {
 
 /** An inline element that its own style or a utility class sets apart from its neighbours. */
 const isBoxed = (element: Element): boolean =>
-  hasClass(element, /(?:^|\s)(?:(?:d-)?(?:block|flex)|badge|classifier)(?:\s|$)/) ||
+  hasClass(element, /(?:^|\s)(?:(?:d-)?(?:block|flex)|badge(?:count)?|classifier)(?:\s|$)/) ||
   /display:\s*(?:block|flex|grid)/.test(element.attrs.style ?? "");
