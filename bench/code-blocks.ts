@@ -1,18 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
+import { htmlOf, labelledPages, NO_CORPUS } from "./corpus.ts";
 import type { Figure } from "./measure.ts";
 import { pageReader } from "./page-reader.ts";
-
-const CORPUS = "../shared/corpus/wcxb";
-
-interface Labelled {
-  id: string;
-  url: string;
-  type: string;
-  text: string;
-}
 
 interface Shown {
   copied: string;
@@ -28,7 +19,6 @@ const SHOWN = `Array.from(document.querySelectorAll("pre"), (pre) => {
   return { copied: getSelection().toString(), inner: pre.innerText };
 })`;
 
-const unzip = (path: string): string => gunzipSync(readFileSync(join(CORPUS, path))).toString();
 const wordsOf = (text: string): string => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
 
 /**
@@ -58,18 +48,14 @@ function fencedIn(markdown: string): Set<string> {
 }
 
 export default async function codeBlocks(): Promise<Figure[] | string> {
-  if (!existsSync(CORPUS)) return `${CORPUS} is missing`;
+  if (NO_CORPUS) return NO_CORPUS;
   const executablePath = (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => join(folder, "chromium"))
     .find(existsSync);
   if (!executablePath) return "chromium is not on the PATH";
 
-  const pages = unzip("truth.jsonl.gz")
-    .trim()
-    .split("\n")
-    .map((line): Labelled => JSON.parse(line))
-    .filter(({ type }) => type === "documentation");
+  const pages = labelledPages().filter(({ type }) => type === "documentation");
   const browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND"] });
   const reader = pageReader();
   const results: { chosen: boolean; full: boolean; asInnerText: boolean }[] = [];
@@ -77,8 +63,9 @@ export default async function codeBlocks(): Promise<Figure[] | string> {
     const context = await browser.newContext({ javaScriptEnabled: false, offline: true });
     await context.route("**", (route) => route.abort());
     const tab = await context.newPage();
-    for (const { id, url, text } of pages) {
-      const html = unzip(`html/${id}.html.gz`);
+    for (const page of pages) {
+      const { url, text } = page;
+      const html = htmlOf(page);
       if (!/<pre\b/i.test(html)) continue;
       await tab.setContent(html, { waitUntil: "domcontentloaded" });
       const labelled = ` ${wordsOf(text)} `;

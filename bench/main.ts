@@ -4,6 +4,10 @@ import type { Benchmark } from "./measure.ts";
 
 const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   startup: () => import("./startup.ts"),
+  "reader-quality": () => import("./reader-quality.ts"),
+  "reader-speed": () => import("./reader-speed.ts"),
+  "code-blocks": () => import("./code-blocks.ts"),
+  scaling: () => import("./scaling.ts"),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

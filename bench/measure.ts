@@ -42,3 +42,7 @@ export function scratchFolder(): string {
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}

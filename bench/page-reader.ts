@@ -4,7 +4,7 @@ import { scratchFolder } from "./measure.ts";
 
 export interface PageReader {
   /** The first part of a page's Markdown, as one call returns it. */
-  start(url: string, html: string): Promise<ReadDocuments>;
+  start(url: string, html: string | Uint8Array<ArrayBuffer>): Promise<ReadDocuments>;
   /** All of a page's Markdown. */
   whole(url: string, html: string, full: boolean): Promise<string>;
   close(): Promise<void>;
@@ -12,7 +12,7 @@ export interface PageReader {
 
 /** Reads given HTML through `POST /fetch/read`, storage included, with no network. */
 export function pageReader(): PageReader {
-  let served = "";
+  let served: string | Uint8Array<ArrayBuffer> = "";
   const app = createApp({
     env: { PI_SEARCH_STATE_DIR: scratchFolder() },
     fetch: async () => new Response(served, { headers: { "content-type": "text/html; charset=utf-8" } }),
@@ -29,7 +29,7 @@ export function pageReader(): PageReader {
     return result.data;
   }
 
-  function start(url: string, html: string, full = false): Promise<ReadDocuments> {
+  function start(url: string, html: typeof served, full = false): Promise<ReadDocuments> {
     served = html;
     return post({ url, full, fresh: true });
   }

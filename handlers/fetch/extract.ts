@@ -2,10 +2,12 @@ import { Failure } from "../../runtime/failure.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
 import { decodeText } from "../../runtime/text.ts";
 import type { Context } from "../command.ts";
+import { headingsOf } from "../shared/markdown.ts";
 import { count } from "../shared/text.ts";
 import { type Body, MAX_BINARY_BYTES } from "./body.ts";
 import type { ReadInput } from "./input.ts";
 import { type MediaType, mediaTypeOf } from "./media-type.ts";
+import { NEXT_STEPS } from "./verdict.ts";
 
 export type ReadOptions = Pick<ReadInput, "mode" | "full" | "pages">;
 
@@ -13,6 +15,8 @@ export interface Extracted
   extends Pick<SnapshotDraft, "content" | "contentType" | "author" | "published" | "anchors" | "warnings"> {
   title?: string | undefined;
   partial?: boolean;
+  /** Where a page that only forwards leads. */
+  forwardsTo?: string | undefined;
   /** Why this is not the content that was asked for. */
   failure?: Failure | undefined;
 }
@@ -31,13 +35,42 @@ export async function extract(body: Body, options: ReadOptions, context: Context
   if (options.pages) context.warn("ignored_argument", "`pages` was ignored: it applies only to PDFs.");
 
   const text = decodeText(body.bytes, type.charset);
-  if (options.mode === "raw" || type.format !== "html") {
-    const title = type.name === "text/markdown" ? text.match(/^# +(.+)/m)?.[1] : undefined;
-    return { title, contentType: type.name, content: text };
-  }
+  if (options.mode !== "raw" && type.format === "html") return extractHtml(text, body, options);
+  const title = type.name === "text/markdown" ? headingsOf(text.slice(0, 5000))[0]?.title : undefined;
+  const failure = text.trim() === "" && options.mode !== "raw" ? nothingToRead() : undefined;
+  return { title, contentType: type.name, content: text, failure };
+}
+
+async function extractHtml(html: string, { url }: Body, { full }: ReadOptions): Promise<Extracted> {
   const { readHtml } = await import("./html/read.ts");
-  const { title, markdown } = readHtml(text, { url: body.url, full: options.full });
-  return { title, contentType: type.name, content: markdown };
+  const { markdown, anchors, verdict, recovered, ...details } = readHtml(html, { url, full });
+  const page = {
+    ...details,
+    contentType: "text/html",
+    content: markdown,
+    anchors: Object.fromEntries(anchors),
+  };
+  if (verdict?.status === "partial") {
+    return {
+      ...page,
+      partial: true,
+      warnings: [{ code: "paywall", message: `${verdict.reason} Use another source for the rest.` }],
+    };
+  }
+  if (verdict)
+    return {
+      ...page,
+      failure: new Failure(verdict.status, verdict.reason, { hint: NEXT_STEPS[verdict.status] }),
+    };
+  if (markdown === "") return { ...page, failure: nothingToRead() };
+  const message = "This text comes from data in the page. Its scripts may show more.";
+  return recovered ? { ...page, warnings: [{ code: "recovered", message }] } : page;
+}
+
+function nothingToRead(): Failure {
+  return new Failure("unreadable", "It holds no text.", {
+    hint: "Check the address. Raw `mode` shows what was sent.",
+  });
 }
 
 async function extractPdf(body: Body, { pages }: ReadOptions, context: Context): Promise<Extracted> {

@@ -1,15 +1,15 @@
 import { defineSetting, integer } from "../../runtime/config/setting.ts";
 import { withoutPassword } from "../../runtime/config/settings.ts";
 import { Failure } from "../../runtime/failure.ts";
-import type { Warning } from "../../runtime/result.ts";
-import type { Snapshot, SnapshotDraft } from "../../runtime/store/snapshots.ts";
+import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
-import { count, oneLine, shorten, stripControls } from "../shared/text.ts";
+import { webUrl } from "../shared/url.ts";
 import { type Body, download, openFile } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
-import { pageUrl, resolveTarget } from "./target.ts";
-import { httpFailure, statusOf } from "./verdict.ts";
+import { failedReading, type Reading, toReading } from "./reading.ts";
+import { fragmentOf, pageUrl, resolveTarget } from "./target.ts";
+import { httpFailure } from "./verdict.ts";
 
 export const CACHE_SECONDS = defineSetting({
   name: "NORTHSTAR_CACHE_SECONDS",
@@ -17,13 +17,7 @@ export const CACHE_SECONDS = defineSetting({
   schema: integer(0, 31_536_000, 900),
 });
 
-const MAX_TITLE_CHARS = 300;
-
-export interface Reading {
-  snapshot: SnapshotDraft | Snapshot;
-  cached?: boolean;
-  failure?: Failure | undefined;
-}
+const MAX_FORWARDS = 4;
 
 /** Reads one URL or file. A failure comes back as a reading, so that the rest of a batch goes on. */
 export async function readLive(target: string, input: ReadInput, context: Context): Promise<Reading> {
@@ -40,20 +34,35 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     url = pageUrl(place);
     const signedIn = place.username !== "" || place.password !== "";
     const cached = input.fresh || signedIn ? undefined : fromCache(url, variant, context);
-    if (cached) return { snapshot: cached, cached: true };
+    if (cached) return { snapshot: cached, cached: true, fragment: fragmentOf(place) };
 
-    context.progress(`Reading ${place.host}`);
-    const body = await download(place, input.mode === "raw" ? "*/*" : "text/html, */*;q=0.8", context);
+    const [body, extracted] = await readPage(place, input, context);
+    const reading = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    return { ...reading, fragment: fragmentOf(place) };
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return failedReading(Failure.from(error), { url, variant });
+  }
+}
+
+/** Follows pages that only forward, each through the same guard as a redirect. */
+async function readPage(first: URL, input: ReadInput, context: Context): Promise<[Body, Extracted]> {
+  const accept =
+    input.mode === "raw" ? "*/*" : `${input.full ? "" : "text/markdown, "}text/html;q=0.9, */*;q=0.8`;
+  for (let url = first, forwards = 0; forwards <= MAX_FORWARDS; forwards++) {
+    context.progress(`Reading ${url.host}`);
+    const body = await download(url, accept, context);
     const extracted = await extract(body, input, context).catch((error: unknown) => {
       throw httpFailure(body) ?? error;
     });
-    return toReading(body, extracted, { url, variant, private: signedIn || undefined });
-  } catch (error) {
-    context.signal.throwIfAborted();
-    const failure = Failure.from(error);
-    const empty = { finalUrl: url, title: "", contentType: "", content: "" };
-    return { snapshot: { kind: "failure", url, variant, status: statusOf(failure), ...empty }, failure };
+    const next =
+      extracted.forwardsTo && body.status < 300 ? webUrl(extracted.forwardsTo, body.url) : undefined;
+    if (!next || pageUrl(next) === pageUrl(new URL(body.url))) return [body, extracted];
+    url = next;
   }
+  throw new Failure("too_many_redirects", `It forwards more than ${MAX_FORWARDS} times.`, {
+    hint: "Use another source.",
+  });
 }
 
 function fromCache(url: string, variant: string, { store, settings }: Context): Snapshot | undefined {
@@ -62,32 +71,4 @@ function fromCache(url: string, variant: string, { store, settings }: Context): 
   return Date.now() - Date.parse(snapshot.fetchedAt) < settings.get(CACHE_SECONDS) * 1000
     ? snapshot
     : undefined;
-}
-
-function toReading(
-  body: Body,
-  { title, content, partial, failure: found, warnings = [], ...details }: Extracted,
-  origin: Pick<SnapshotDraft, "url" | "variant" | "private">,
-): Reading {
-  const failure = httpFailure(body) ?? found;
-  const snapshot: SnapshotDraft = {
-    ...origin,
-    ...details,
-    kind: failure ? "failure" : "page",
-    finalUrl: pageUrl(new URL(body.url)),
-    title: shorten(oneLine(title ?? ""), MAX_TITLE_CHARS),
-    status: failure ? statusOf(failure) : partial || body.cut ? "partial" : "complete",
-    content: stripControls(content),
-    warnings: [...cutWarning(body), ...warnings],
-  };
-  return { snapshot, failure };
-}
-
-function cutWarning({ cut, bytes }: Body): Warning[] {
-  const size = count(bytes.length, "byte");
-  if (cut === "broken")
-    return [{ code: cut, message: `The download broke off after ${size}. Read it again.` }];
-  return cut
-    ? [{ code: cut, message: `Only the first ${size} were read; the rest is past the size limit.` }]
-    : [];
 }

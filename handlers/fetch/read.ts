@@ -1,16 +1,15 @@
 import type { ErrorInfo } from "../../runtime/failure.ts";
-import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import { type Context, defineCommand, type Reply, type Step } from "../command.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
 import { type ReadDocument, ReadDocuments } from "../shared/document.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { mapStrings } from "../shared/text.ts";
 import { FETCH_TIMEOUT_MS } from "./body.ts";
-import { assertCoherent, DEFAULT_MAX_CHARS, ReadInput, targetsOf } from "./input.ts";
+import { toDocument } from "./document.ts";
+import { assertCoherent, ReadInput, targetsOf } from "./input.ts";
 import { CACHE_SECONDS, readLive } from "./live.ts";
 import { renderDocuments } from "./render.ts";
 import { readStored } from "./stored.ts";
-import { findText, slice } from "./window.ts";
 
 const READS_AT_ONCE = 5;
 
@@ -22,6 +21,7 @@ export default defineCommand({
   cli: { positionals: ["urls"], hidden: ["url"] },
   examples: [
     { label: "Read a page", input: { urls: ["https://nodejs.org/api/sqlite.html"] } },
+    { label: "One section of it", input: { urls: ["https://nodejs.org/api/sqlite.html#class-session"] } },
     { label: "Part of a local PDF", input: { urls: ["./paper.pdf"], pages: "3-5" } },
     { label: "Go on, with no network", input: { responseId: "r_1f0c9a7be214", offset: 30_000 } },
     { label: "Look inside it", input: { responseId: "r_1f0c9a7be214", findText: "busy timeout" } },
@@ -55,51 +55,11 @@ async function fromSources(input: ReadInput, context: Context): Promise<ReadDocu
   );
   const { responseId, snapshots } = context.store.snapshots.save(readings.map(({ snapshot }) => snapshot));
   const documents = snapshots.map((snapshot, index) => {
-    const { cached, failure } = readings[index] ?? {};
+    const { cached, failure, fragment } = readings[index] ?? {};
     const error = failure && mapStrings(failure.info, (text) => context.settings.redact(text));
-    return { ...toDocument(snapshot, input, context), cached, error };
+    return { ...toDocument(snapshot, input, context, fragment), cached, error };
   });
   return { responseId, documents };
-}
-
-function toDocument(snapshot: Snapshot, input: ReadInput, { warn }: Context): ReadDocument {
-  const {
-    sourceId,
-    url,
-    finalUrl,
-    title,
-    author,
-    published,
-    contentType,
-    status,
-    content,
-    sha256,
-    fetchedAt,
-  } = snapshot;
-  for (const { code, message } of snapshot.warnings ?? []) warn(code, `${url}: ${message}`);
-  const { offset = 0 } = input;
-  if (offset > content.length)
-    warn("past_the_end", `${url}: \`offset\` is past its ${content.length} characters.`);
-
-  const maxChars = input.limit ?? input.maxChars ?? (input.mode === "raw" ? Infinity : DEFAULT_MAX_CHARS);
-  const window = input.findText
-    ? findText(content, input.findText, offset, maxChars)
-    : slice(content, offset, maxChars);
-  const totalChars = content.length;
-  return {
-    sourceId,
-    url,
-    finalUrl,
-    title,
-    author,
-    published,
-    contentType,
-    status,
-    ...window,
-    totalChars,
-    sha256,
-    fetchedAt,
-  };
 }
 
 function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadDocuments> {

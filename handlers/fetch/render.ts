@@ -10,7 +10,9 @@ export function renderDocuments(
   return shown
     .map((document) => {
       const ids = documents.length > 1 ? `${responseId} ${document.sourceId}` : responseId;
-      return [header(document, ids, style), body(document, style)].filter(Boolean).join("\n\n");
+      return [header(document, ids, style), body(document, style), outline(document, style)]
+        .filter(Boolean)
+        .join("\n\n");
     })
     .join(`\n\n${style.dim("────────")}\n\n`);
 }
@@ -38,6 +40,13 @@ function extent({ content, offset, totalChars, passages, error }: ReadDocument):
 function body({ content, passages, error }: ReadDocument, style: Style): string {
   if (!passages || error) return content.trimEnd();
   return passages.map((passage) => renderPassage(passage, style)).join("\n\n") || "Nothing in it matches.";
+}
+
+/** Only the headings past what was shown, since the rest have just been read. */
+function outline({ outline = [], nextOffset = 0, error }: ReadDocument, style: Style): string {
+  const ahead = outline.filter(({ offset }) => offset >= nextOffset);
+  const entries = ahead.map(({ level, title, offset }) => `${offset} ${"#".repeat(level)} ${title}`);
+  return entries.length > 0 && !error ? style.dim(["[Further on, by offset]", ...entries].join("\n")) : "";
 }
 
 function renderPassage({ text, start, end, heading, page }: Passage, style: Style): string {

@@ -22,6 +22,13 @@ export function pageUrl(url: URL): string {
   return Object.assign(new URL(url), { hash: "", username: "", password: "" }).href;
 }
 
+/** The part of a page that a URL names. A single-page app's route and a browser's text highlight name none. */
+export function fragmentOf({ hash }: URL): string | undefined {
+  const [name = ""] = hash.slice(1).split(":~:");
+  if (/^(?:$|top$|[/!])/.test(name)) return undefined;
+  return new URLSearchParams(`name=${name.replace(/[+&]/g, encodeURIComponent)}`).get("name") ?? undefined;
+}
+
 function refuse(target: string): never {
   throw new Failure("invalid_input", `"${target}" is not an http or https URL.`, {
     hint: "Give an address like https://example.com/page, or the path of a file.",

@@ -30,6 +30,12 @@ export const ReadDocument = v.object({
   offset: v.number(),
   totalChars: v.number(),
   nextOffset: v.optional(v.pipe(v.number(), v.description("Where to go on, if there is more"))),
+  outline: v.optional(
+    v.pipe(
+      v.array(v.object({ level: v.number(), title: v.string(), offset: v.number() })),
+      v.description("The headings of a text that is longer than what was returned"),
+    ),
+  ),
   passages: v.optional(v.array(Passage)),
   sha256: v.pipe(v.string(), v.description("Of the whole stored text, as UTF-8")),
   fetchedAt: v.string(),

@@ -13,10 +13,13 @@ test("the title comes from the head, then Open Graph, then the first heading", (
 });
 
 test("main content leaves out the site's furniture, and `full` keeps it", () => {
-  const html =
-    "<header>Site</header><main><nav>Menu</nav><p>The story itself.</p></main><footer>Legal</footer>";
-  expect(readHtml(html, { url }).markdown).toBe("The story itself.");
-  expect(readHtml(html, { url, full: true }).markdown).toBe("Site\n\nMenu\n\nThe story itself.\n\nLegal");
+  const story = "The story goes on for a while, and it has enough words to be worth choosing from the rest.";
+  const html = `<nav><a href="/a">Menu</a></nav><main><h1>Story</h1>${`<p>${story}</p>`.repeat(3)}</main>
+    <footer><a href="/p">Privacy policy</a> © All rights reserved</footer>`;
+  expect(readHtml(html, { url }).markdown.replace("# Story", "").trim()).toBe(
+    [story, story, story].join("\n\n"),
+  );
+  expect(readHtml(html, { url, full: true }).markdown).toMatch(/Menu.*Story.*Privacy/s);
 });
 
 test("a page wrapped in something called a sidebar is still read", () => {
@@ -51,6 +54,7 @@ describe("extreme input ends, with its text and in proportion", () => {
     ["unpaired markup", "*a _b [c <1 \\( \\[ $d ".repeat(n / 10)],
     ["a long rule", `${"- ".repeat(n)}x<p>${"-".repeat(n)}x`],
   ])("%s", (_, start) => {
+    expect(readHtml(`${start}needle`, { url }).markdown.length).toBeLessThan(start.length * 2);
     const { markdown } = readHtml(`${start}needle`, { url, full: true });
     expect(markdown).toContain("needle");
     expect(markdown.length).toBeLessThan(start.length * 2);
@@ -68,4 +72,8 @@ sharedTest("real documentation pages give text, with every fence closed", () => 
     expect(markdown.length, page.url).toBeGreaterThan(page.text.length / 2);
     expect((markdown.match(/^[ >]*(?:- |\d+\. )?```/gm) ?? []).length % 2, page.url).toBe(0);
   }
+});
+
+test("a CDATA mark hides nothing past the next >", () => {
+  expect(readHtml("<body><![CDATA[ <br><p>Still shown</p> ]]>", { url }).markdown).toContain("Still shown");
 });

@@ -1,13 +1,7 @@
 import { expect, test } from "vitest";
-import { mainContent } from "./main-content.ts";
-import { writeMarkdown } from "./markdown/write.ts";
-import { parseHtml } from "./tree.ts";
-import { verdictOf } from "./verdict.ts";
+import { readHtml } from "./read.ts";
 
-function statusOf(html: string): string | undefined {
-  const page = parseHtml(html);
-  return verdictOf(page, writeMarkdown(page, mainContent(page), "https://example.com/"))?.status;
-}
+const statusOf = (html: string) => readHtml(html, { url: "https://example.com/" }).verdict?.status;
 
 const APP = '<script src="/a.js"></script>';
 const PROSE = "<p>The harbour opens at dawn, and the first boats leave soon after the tide has turned.</p>";

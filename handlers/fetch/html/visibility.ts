@@ -38,11 +38,17 @@ export function isHidden(element: Element): boolean {
   return attrs.style !== undefined && styleHides(element, attrs.style.replace(/\s+/g, "").toLowerCase());
 }
 
+/** A whole page waits like this to be faded in. */
+const holdsTitle = (element: Element): boolean =>
+  element.tag === "main" || find(element, ({ tag }) => tag === "h1") !== undefined;
+
 function styleHides(element: Element, style: string): boolean {
   if (HIDING_STYLE.test(style)) return true;
   if (NO_BOX.test(style) && style.includes("overflow:hidden") && !style.includes("padding")) return true;
   if (TRANSPARENT.test(style) && !EFFECT.test(style))
-    return element.tag !== "img" && !element.attrs.class && !element.attrs["data-w-id"];
+    return (
+      element.tag !== "img" && !element.attrs.class && !element.attrs["data-w-id"] && !holdsTitle(element)
+    );
   // Layouts zero a container's font to close the gaps between columns, which then set their own.
   return (
     NO_FONT.test(style) &&

@@ -2,6 +2,7 @@ import { classPattern, type Element, hasClass, type Node, type Page, squeeze, te
 
 const PANEL = classPattern("tab-pane tab-panel tabbed-block sd-tab-content tabs__content");
 const TAB_BAR = classPattern("tabbed-labels nav-tabs tabs tabbed-set sd-tab-set");
+const FOLDED = /accordion|collaps|faq/i;
 const WRAPPERS_SEARCHED = 4;
 const MAX_LABEL = 120;
 
@@ -15,7 +16,15 @@ export interface Tabs {
   readonly collapsed: ReadonlySet<Node>;
 }
 
-export function findTabs({ elements, ids }: Page): Tabs {
+const tabsOfPage = new WeakMap<Page, Tabs>();
+
+export function findTabs(page: Page): Tabs {
+  const tabs = tabsOfPage.get(page) ?? searchForTabs(page);
+  tabsOfPage.set(page, tabs);
+  return tabs;
+}
+
+function searchForTabs({ elements, ids }: Page): Tabs {
   const panels: Element[] = [];
   const tabOf = new Map<Element, Element>();
   const tabsUnder = new Map<Element, Element[]>();
@@ -32,7 +41,7 @@ export function findTabs({ elements, ids }: Page): Tabs {
     } else if (attrs["aria-expanded"] && !attrs["aria-haspopup"]) {
       const body = ids.get(attrs["aria-controls"] ?? "");
       if (body) collapsed.add(body);
-    }
+    } else if (attrs.style !== undefined && hasClass(element, FOLDED)) collapsed.add(element);
   }
 
   const labels = new Map<Node, string>();

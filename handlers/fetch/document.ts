@@ -1,0 +1,48 @@
+import type { Snapshot } from "../../runtime/store/snapshots.ts";
+import type { Context } from "../command.ts";
+import type { ReadDocument } from "../shared/document.ts";
+import { shorten } from "../shared/text.ts";
+import { DEFAULT_MAX_CHARS, type ReadInput } from "./input.ts";
+import { outlineOf, sectionOf } from "./sections.ts";
+import { findText, slice, type Window } from "./window.ts";
+
+/** A snapshot as the caller asked to see it. */
+export function toDocument(
+  snapshot: Snapshot,
+  input: ReadInput,
+  context: Context,
+  fragment?: string,
+): ReadDocument {
+  const { sourceId, url, finalUrl, title, author, published, contentType, status, sha256, fetchedAt } =
+    snapshot;
+  for (const { code, message } of snapshot.warnings ?? []) context.warn(code, `${url}: ${message}`);
+  const window = windowOf(snapshot, input, context, fragment);
+  const totalChars = snapshot.content.length;
+  const isFirstLook = input.offset === undefined && window.offset === 0 && !window.passages;
+  const outline = isFirstLook && window.nextOffset !== undefined ? outlineOf(snapshot) : undefined;
+  const about = { sourceId, url, finalUrl, title, author, published, contentType, status };
+  return { ...about, ...window, outline, totalChars, sha256, fetchedAt };
+}
+
+function windowOf(
+  snapshot: Snapshot,
+  input: ReadInput,
+  { warn }: Context,
+  fragment: string | undefined,
+): Window {
+  const { url, content, kind } = snapshot;
+  const { offset = 0 } = input;
+  const maxChars = input.limit ?? input.maxChars ?? (input.mode === "raw" ? Infinity : DEFAULT_MAX_CHARS);
+  if (offset > content.length)
+    warn("past_the_end", `${url}: \`offset\` is past its ${content.length} characters.`);
+  if (input.findText) return findText(content, input.findText, offset, maxChars);
+  if (fragment && kind === "page" && input.offset === undefined && input.mode !== "raw") {
+    const section = sectionOf(snapshot, fragment);
+    if (section) return slice(content, section.start, Math.min(maxChars, section.end - section.start));
+    warn(
+      "no_such_section",
+      `${url}: its content has no section #${shorten(fragment, 60)}, so this is its start.`,
+    );
+  }
+  return slice(content, offset, maxChars);
+}

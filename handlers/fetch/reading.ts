@@ -1,0 +1,72 @@
+import type { Failure } from "../../runtime/failure.ts";
+import type { Warning } from "../../runtime/result.ts";
+import type { Snapshot, SnapshotDraft } from "../../runtime/store/snapshots.ts";
+import { count, oneLine, shorten, stripControls } from "../shared/text.ts";
+import type { Body } from "./body.ts";
+import type { Extracted } from "./extract.ts";
+import { pageUrl } from "./target.ts";
+import { httpFailure, statusOf } from "./verdict.ts";
+
+const MAX_TITLE_CHARS = 300;
+
+/** What came of reading one URL or file. */
+export interface Reading {
+  snapshot: SnapshotDraft | Snapshot;
+  cached?: boolean;
+  fragment?: string | undefined;
+  failure?: Failure | undefined;
+}
+
+export type Origin = Pick<SnapshotDraft, "url" | "variant" | "private">;
+
+export function toReading(body: Body, extracted: Extracted, origin: Origin): Reading {
+  const { title = "", author, published, contentType, content, anchors, partial, warnings = [] } = extracted;
+  // A bot check says more than the 403 or 503 that it comes with.
+  const failure =
+    extracted.failure?.code === "blocked" ? extracted.failure : (httpFailure(body) ?? extracted.failure);
+  const snapshot: SnapshotDraft = {
+    ...origin,
+    kind: failure ? "failure" : "page",
+    finalUrl: pageUrl(new URL(body.url)),
+    title: shorten(oneLine(title), MAX_TITLE_CHARS),
+    author,
+    published,
+    contentType,
+    status: failure ? statusOf(failure) : partial || body.cut ? "partial" : "complete",
+    ...withoutControls(content, anchors),
+    warnings: [...cutWarning(body), ...warnings],
+  };
+  return { snapshot, failure };
+}
+
+export function failedReading(failure: Failure, origin: Origin): Reading {
+  const empty = { finalUrl: origin.url, title: "", contentType: "", content: "" };
+  return { snapshot: { kind: "failure", ...origin, status: statusOf(failure), ...empty }, failure };
+}
+
+/** Anchors move up by what is removed before them. */
+function withoutControls(
+  text: string,
+  anchors: Extracted["anchors"],
+): Pick<Extracted, "content" | "anchors"> {
+  const content = stripControls(text);
+  if (!anchors || content.length === text.length) return { content, anchors };
+  let [before, after] = [0, 0];
+  const moved = Object.entries(anchors)
+    .sort(([, a], [, b]) => a - b)
+    .map(([id, offset]) => {
+      after += stripControls(text.slice(before, offset)).length;
+      before = offset;
+      return [id, after];
+    });
+  return { content, anchors: Object.fromEntries(moved) };
+}
+
+function cutWarning({ cut, bytes }: Body): Warning[] {
+  const size = count(bytes.length, "byte");
+  if (cut === "broken")
+    return [{ code: cut, message: `The download broke off after ${size}. Read it again.` }];
+  return cut
+    ? [{ code: cut, message: `Only the first ${size} were read; the rest is past the size limit.` }]
+    : [];
+}
