@@ -7,7 +7,7 @@ import { survey } from "./survey.ts";
 import { keepRegionsWhole } from "./whole.ts";
 
 /** Under a half, because losing content misleads more than a stray line does. */
-const THRESHOLD = 0.28;
+const THRESHOLD = 0.35;
 /** On a page where nothing looks like content, what looks most like it is kept. */
 const SHARE_OF_BEST = 0.45;
 /** With less text than this, only navigation is worth leaving out. */
