@@ -7,6 +7,9 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   "reader-quality": () => import("./reader-quality.ts"),
   "reader-speed": () => import("./reader-speed.ts"),
   "code-blocks": () => import("./code-blocks.ts"),
+  passages: () => import("./passages.ts"),
+  verify: () => import("./verify.ts"),
+  library: () => import("./library.ts"),
   scaling: () => import("./scaling.ts"),
 };
 

@@ -9,11 +9,15 @@ import { FORMAT_FLAGS } from "./route.ts";
 type Input = Record<string, unknown>;
 
 /** A command line as input. It reads tokens, since citty's parser hides unknown and repeated flags. */
-export function parseArguments(args: string[], fields: Field[]): Input {
+export function parseArguments(given: string[], fields: Field[]): Input {
   const flags = fields.filter(({ positional }) => !positional);
   const options = Object.fromEntries(
     flags.map(({ flag, type }) => [flag, { type: type === "boolean" ? "boolean" : "string" } as const]),
   );
+  const isBare = (word: string, index: number): boolean =>
+    flags.some(({ flag, valueOptional }) => valueOptional && word === `--${flag}`) &&
+    /^(--|$)/.test(given[index + 1] ?? "");
+  const args = given.map((word, index) => (isBare(word, index) ? `${word}=` : word));
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
 
   const input: Input = {};
@@ -58,7 +62,8 @@ export function formatCommandLine(command: Command, input: Input): string {
   return ["northstar", commandWords(command.id), ...words].join(" ");
 }
 
-function convert(value: string, { type }: Field, earlier: unknown): unknown {
+function convert(value: string, { type, valueOptional }: Field, earlier: unknown): unknown {
+  if (valueOptional && value === "") return true;
   if (type === "repeated") return [earlier ?? [], value].flat();
   if (type === "list") return value.split(",").filter((item) => item.trim() !== "");
   // What isn't a number goes on as text, for the schema to refuse with the allowed range.

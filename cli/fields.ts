@@ -9,12 +9,13 @@ export interface Field {
   type: "string" | "number" | "boolean" | "list" | "repeated";
   positional: boolean;
   required: boolean;
+  valueOptional: boolean;
   schema: JsonSchema;
 }
 
 /** A command's fields: positionals first, in their order. */
 export function fieldsOf({ input, cli = {} }: Command): Field[] {
-  const { positionals = [], repeated = {}, hidden = [] } = cli;
+  const { positionals = [], repeated = {}, hidden = [], valueOptional = [] } = cli;
   const { properties = {}, required = [] } = toJsonSchema(input, { errorMode: "ignore" });
   const names = new Set(
     [...positionals, ...Object.keys(properties)].filter((name) => !hidden.includes(name)),
@@ -27,6 +28,7 @@ export function fieldsOf({ input, cli = {} }: Command): Field[] {
       type: name in repeated ? "repeated" : typeOf(schema),
       positional: positionals.includes(name),
       required: required.includes(name),
+      valueOptional: valueOptional.includes(name),
       schema,
     };
   });

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Authority } from "../runtime/authority.ts";
 import { Failure } from "../runtime/failure.ts";
+import type { Model } from "../runtime/model.ts";
 import { failedResult, isUsageError, type Result } from "../runtime/result.ts";
 import { type Call, Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import { dispatch, unknownCommand } from "./dispatch.ts";
@@ -9,6 +10,8 @@ import { dispatch, unknownCommand } from "./dispatch.ts";
 /** What a host can set for the whole app, or for one request as the third argument of `app.request`. */
 export interface Hooks {
   onProgress?: ((message: string) => void) | undefined;
+  /** Judges claims and writes answers, in place of `PI_NORTHSTAR_MODEL`. */
+  model?: Model | undefined;
 }
 
 export interface AppOptions extends RuntimeOptions, Hooks {
@@ -33,6 +36,7 @@ export function createApp(options: AppOptions = {}): App {
         authority: options.authority ?? "operator",
         signal: AbortSignal.any([request.signal, closing.signal]),
         progress: (message) => hooks.onProgress?.(message),
+        hostModel: hooks.model,
         nested: false,
       };
       const input = await readInput(request);

@@ -47,6 +47,8 @@ export interface Command<Input = unknown, Data = unknown, Given = Record<string,
     positionals?: readonly string[];
     /** List fields that take one flag per item, with that flag's name. Other lists take commas. */
     repeated?: Readonly<Record<string, string>>;
+    /** Flags that mean `true` when given no value. */
+    valueOptional?: readonly string[];
     hidden?: readonly string[];
   };
   settings?: readonly Setting[];

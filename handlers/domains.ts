@@ -1,9 +1,10 @@
 import type { Command, Domain } from "./command.ts";
+import evidence from "./evidence/index.ts";
 import fetchDomain from "./fetch/index.ts";
 import meta from "./meta/index.ts";
 import search from "./search/index.ts";
 
-export const domains: readonly Domain[] = [search, fetchDomain, meta];
+export const domains: readonly Domain[] = [search, fetchDomain, evidence, meta];
 
 const loaders = new Map<string, Domain["commands"][string]>(
   domains.flatMap(({ name, commands }) =>

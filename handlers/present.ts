@@ -1,5 +1,6 @@
 import type { Result } from "../runtime/result.ts";
 import type { Command, Style } from "./command.ts";
+import { newFence } from "./shared/fence.ts";
 import { characterStart, oneLine } from "./shared/text.ts";
 
 const same = (text: string): string => text;
@@ -34,9 +35,8 @@ export function textForModel(
 ): string {
   const remote = [...diagnostics(result), renderData(result, command, PLAIN)].filter(Boolean).join("\n");
   if (result.data === undefined && result.attempts.length === 0) return remote;
-  const marker = `EXTERNAL_EVIDENCE_${crypto.randomUUID().slice(-12)}`;
-  const frame = (body: string, ...notes: string[]): string =>
-    [`<<<${marker}>>>`, body, `<<<END_${marker}>>>`, ...notes].join("\n");
+  const fence = newFence();
+  const frame = (body: string, ...notes: string[]): string => [fence(body), ...notes].join("\n");
   if (frame(remote, ...guidance).length <= maxChars) return frame(remote, ...guidance);
   // The guidance would go on from the end of the whole result, skipping what was cut.
   const cutNote = "The result was cut to fit. Ask for less at a time.";

@@ -5,6 +5,7 @@ import type { Arguments, Tool } from "../handlers/tools/tool.ts";
 import { loadSettings } from "../runtime/config/load.ts";
 import type { Settings } from "../runtime/config/settings.ts";
 import { Failure } from "../runtime/failure.ts";
+import { fromRegistry } from "../runtime/model.ts";
 
 /** Registers the tools that the operator named. The engine itself loads on the first call. */
 export default async function northstar(pi: ExtensionAPI): Promise<void> {
@@ -19,13 +20,17 @@ export default async function northstar(pi: ExtensionAPI): Promise<void> {
       description,
       promptSnippet,
       parameters: { type: "object", properties, required },
-      async execute(_id, given, signal, onUpdate, { cwd }) {
+      async execute(_id, given, signal, onUpdate, { cwd, model: active, modelRegistry }) {
         app ??= import("../handlers/app.ts").then(({ createApp }) => createApp({ authority: "model", cwd }));
         const { runTool } = await import("../handlers/tools/run.ts");
         const onProgress = (text: string): void =>
           onUpdate?.({ content: [{ type: "text", text }], details: {} });
         const engine = { app: await app, settings };
-        const { text, result } = await runTool(tool, given as Arguments, engine, { signal, onProgress });
+        const { text, result } = await runTool(tool, given as Arguments, engine, {
+          signal,
+          onProgress,
+          model: active && fromRegistry(modelRegistry, active),
+        });
         return { content: [{ type: "text", text }], details: result, isError: result.error !== undefined };
       },
     });

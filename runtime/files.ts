@@ -1,5 +1,6 @@
-import { readFile, realpath, stat } from "node:fs/promises";
-import { isAbsolute, relative, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Authority } from "./authority.ts";
 import { Failure, messageOf } from "./failure.ts";
@@ -51,6 +52,38 @@ export class Files {
         hint: "Check the path. A web address starts with https://.",
       });
     }
+  }
+
+  /** Returns the full path. Only the operator may replace a file. */
+  async write(path: string, content: string): Promise<string> {
+    const file = this.#resolve(path);
+    const isOperator = this.#authority === "operator";
+    try {
+      if (!isOperator) await this.#assertMayWrite(file);
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, content, { flag: isOperator ? "w" : "wx" });
+      return file;
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      throw new Failure("unwritable", `Can't write ${path}: ${messageOf(error)}.`, {
+        hint: "Choose another path.",
+      });
+    }
+  }
+
+  async #assertMayWrite(file: string): Promise<void> {
+    let existing = dirname(file);
+    while (!existsSync(existing)) existing = dirname(existing);
+    const fromCwd = relative(
+      await realpath(this.#resolve(".")),
+      join(await realpath(existing), relative(existing, file)),
+    );
+    const isVisible = !isAbsolute(fromCwd) && fromCwd.split(sep).every((part) => !part.startsWith("."));
+    if (this.#authority === "model" && isVisible && /\.(md|json)$/i.test(file)) return;
+    throw new Failure(
+      "forbidden",
+      "A model may write only new .md or .json files under the working directory, outside dot folders.",
+    );
   }
 
   async #locate(path: string): Promise<string> {

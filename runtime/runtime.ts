@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { Authority } from "./authority.ts";
-import { ALLOW_RANGES, STORE_MAX_MB } from "./config/core.ts";
+import { AGENT_DIR, ALLOW_RANGES, STORE_MAX_MB } from "./config/core.ts";
 import { type Environment, loadSettings, resolvePath, stateDir } from "./config/load.ts";
 import type { Settings } from "./config/settings.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
+import { loadModel, MODEL, type Model } from "./model.ts";
 import { version } from "./package.ts";
 import type { PdfPort } from "./pdf.ts";
 import type { Attempt, Warning } from "./result.ts";
@@ -26,6 +27,8 @@ export interface Call {
   /** Fires on cancellation and at the deadline. */
   signal: AbortSignal;
   progress(message: string): void;
+  /** The host's own model, such as Pi's active one. */
+  hostModel?: Model | undefined;
   /** Made by another command, with arguments that may come from a page. */
   nested: boolean;
 }
@@ -37,6 +40,8 @@ export interface Ports extends Call {
   files: Files;
   http(request: HttpRequest): Promise<HttpReply>;
   extractPdf: PdfPort;
+  /** The host's model, or else the one that the operator set, if either exists. */
+  model(): Promise<Model | undefined>;
   attempts: Attempt[];
   warnings: Warning[];
   warn(code: string, message: string): void;
@@ -49,6 +54,7 @@ export class Runtime {
   readonly #fetch: HttpOptions["fetch"];
   readonly #databases: Databases;
   #http: HttpClient | undefined;
+  #model: Model | undefined;
 
   static async start({ env, fetch, cwd = process.cwd() }: RuntimeOptions): Promise<Runtime> {
     return new Runtime(await loadSettings(cwd, env), cwd, fetch);
@@ -77,6 +83,7 @@ export class Runtime {
       ),
       http: (request) => this.#client().request({ ...request, signal: request.signal ?? call.signal }),
       extractPdf: async (...args) => (await import("./pdf.ts")).extractPdf(...args),
+      model: async () => call.hostModel ?? this.#operatorModel(),
       attempts: [],
       warnings,
       warn,
@@ -86,6 +93,13 @@ export class Runtime {
   close(): void {
     this.#http?.close();
     this.#databases.close();
+  }
+
+  async #operatorModel(): Promise<Model | undefined> {
+    const name = this.settings.get(MODEL);
+    const agentDir = resolvePath(this.settings.get(AGENT_DIR), this.settings, this.#cwd);
+    if (name) this.#model ??= await loadModel(name, agentDir);
+    return this.#model;
   }
 
   #client(): HttpClient {

@@ -2,21 +2,21 @@ import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
 import type { ReadDocument } from "../shared/document.ts";
 import { shorten } from "../shared/text.ts";
-import { DEFAULT_MAX_CHARS, type ReadInput } from "./input.ts";
+import { DEFAULT_MAX_CHARS, DEFAULT_TOP_K, type ReadInput } from "./input.ts";
 import { outlineOf, sectionOf } from "./sections.ts";
-import { findText, slice, type Window } from "./window.ts";
+import { findText, slice, type Window, within } from "./window.ts";
 
 /** A snapshot as the caller asked to see it. */
-export function toDocument(
+export async function toDocument(
   snapshot: Snapshot,
   input: ReadInput,
   context: Context,
   fragment?: string,
-): ReadDocument {
+): Promise<ReadDocument> {
   const { sourceId, url, finalUrl, title, author, published, contentType, status, sha256, fetchedAt } =
     snapshot;
   for (const { code, message } of snapshot.warnings ?? []) context.warn(code, `${url}: ${message}`);
-  const window = windowOf(snapshot, input, context, fragment);
+  const window = await windowOf(snapshot, input, context, fragment);
   const totalChars = snapshot.content.length;
   const isFirstLook = input.offset === undefined && window.offset === 0 && !window.passages;
   const outline = isFirstLook && window.nextOffset !== undefined ? outlineOf(snapshot) : undefined;
@@ -24,17 +24,21 @@ export function toDocument(
   return { ...about, ...window, outline, totalChars, sha256, fetchedAt };
 }
 
-function windowOf(
+async function windowOf(
   snapshot: Snapshot,
   input: ReadInput,
   { warn }: Context,
   fragment: string | undefined,
-): Window {
+): Promise<Window> {
   const { url, content, kind } = snapshot;
   const { offset = 0 } = input;
   const maxChars = input.limit ?? input.maxChars ?? (input.mode === "raw" ? Infinity : DEFAULT_MAX_CHARS);
   if (offset > content.length)
     warn("past_the_end", `${url}: \`offset\` is past its ${content.length} characters.`);
+  if (input.query && kind !== "failure") {
+    const { bestPassages } = await import("../shared/passages.ts");
+    return within(bestPassages(content, input.query, input.topK ?? DEFAULT_TOP_K), maxChars);
+  }
   if (input.findText) return findText(content, input.findText, offset, maxChars);
   if (fragment && kind === "page" && input.offset === undefined && input.mode !== "raw") {
     const section = sectionOf(snapshot, fragment);

@@ -3,6 +3,8 @@ import { Failure } from "../../runtime/failure.ts";
 import { flag, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
 
 export const DEFAULT_MAX_CHARS = 30_000;
+export const DEFAULT_TOP_K = 8;
+export const DEFAULT_MAX_PAGES = 10;
 const MAX_CHARS = 50_000;
 
 const Target = words(2048, "A URL or a local file");
@@ -11,8 +13,22 @@ export const ReadInput = v.strictObject({
   url: v.optional(Target),
   urls: v.optional(listOf(Target, 20, "Up to 20 URLs or local files")),
   mode: v.optional(
-    oneOf(["readable", "raw"], "readable (default): the content as Markdown; raw: the body as sent"),
+    oneOf(
+      ["readable", "raw", "answer"],
+      "readable (default): Markdown; raw: the body as sent; answer: a model's cited answer",
+    ),
   ),
+  prompt: v.optional(words(8000, "The question, in answer mode")),
+  query: v.optional(words(2000, "Return the passages that best match this, in place of the page")),
+  topK: v.optional(wholeNumber(1, 20, `How many passages to return (default ${DEFAULT_TOP_K})`)),
+  claims: v.optional(
+    v.pipe(
+      listOf(words(2000, "A claim"), 20, "Check this claim against what was read"),
+      v.minLength(1, "must not be empty"),
+    ),
+  ),
+  siteMap: flag("List the site's pages from its sitemaps and llms.txt"),
+  maxPages: v.optional(wholeNumber(1, 25, `How many of them to list (default ${DEFAULT_MAX_PAGES})`)),
   maxChars: v.optional(
     wholeNumber(1, MAX_CHARS, `Characters to return of each document (default ${DEFAULT_MAX_CHARS})`),
   ),
@@ -30,8 +46,12 @@ export type ReadInput = v.InferOutput<typeof ReadInput>;
 type Field = keyof ReadInput;
 
 const EXCLUSIVE: [Field, Field[]][] = [
-  ["responseId", ["url", "urls", "mode", "full", "pages", "fresh"]],
+  ["responseId", ["url", "urls", "siteMap", "full", "pages", "fresh"]],
   ["url", ["urls"]],
+  ["query", ["findText", "offset", "prompt"]],
+  ["claims", ["query", "findText", "offset", "limit", "maxChars", "prompt", "siteMap"]],
+  ["prompt", ["findText", "offset", "maxChars"]],
+  ["siteMap", ["findText", "offset", "limit", "maxChars", "prompt", "topK", "full", "pages"]],
   ["maxChars", ["limit"]],
 ];
 
@@ -45,12 +65,16 @@ export function assertCoherent(input: ReadInput): void {
     refuse("There is nothing to read.", "Give a URL, a file or a `responseId`.");
   }
   if (has("sourceIds") && !has("responseId")) refuse("`sourceIds` needs a `responseId`.");
+  if (has("prompt") !== (input.mode === "answer"))
+    refuse("A `prompt` and answer `mode` go together.", "Give both, or use `query` for passages.");
+  if (has("topK") && !has("query") && !has("prompt")) refuse("`topK` needs a `query`.");
+  if (has("maxPages") && !has("siteMap")) refuse("`maxPages` needs `siteMap`.");
   for (const [field, others] of EXCLUSIVE) {
     const other = others.find(has);
     if (has(field) && other)
       refuse(`\`${field}\` can't be combined with \`${other}\`.`, "Leave one of them out.");
   }
-  const unfit = (["maxChars", "full", "pages"] as const).find(has);
+  const unfit = (["maxChars", "full", "pages", "responseId", "siteMap"] as const).find(has);
   if (input.mode === "raw" && unfit) {
     refuse(
       `\`${unfit}\` doesn't apply in raw mode.`,

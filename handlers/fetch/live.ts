@@ -3,12 +3,12 @@ import { withoutPassword } from "../../runtime/config/settings.ts";
 import { Failure } from "../../runtime/failure.ts";
 import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
-import { webUrl } from "../shared/url.ts";
+import { pageUrl, webUrl } from "../shared/url.ts";
 import { type Body, download, openFile } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
 import { failedReading, type Reading, toReading } from "./reading.ts";
-import { fragmentOf, pageUrl, resolveTarget } from "./target.ts";
+import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
 
 export const CACHE_SECONDS = defineSetting({

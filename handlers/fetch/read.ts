@@ -1,42 +1,63 @@
-import type { ErrorInfo } from "../../runtime/failure.ts";
-import { type Context, defineCommand, type Reply, type Step } from "../command.ts";
+import { type ErrorInfo, Failure } from "../../runtime/failure.ts";
+import { modelSettings } from "../../runtime/model.ts";
+import type { Snapshot } from "../../runtime/store/snapshots.ts";
+import { type Context, defineCommand, type Reply } from "../command.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
-import { type ReadDocument, ReadDocuments } from "../shared/document.ts";
+import type { ReadDocument, ReadDocuments } from "../shared/document.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { mapStrings } from "../shared/text.ts";
 import { FETCH_TIMEOUT_MS } from "./body.ts";
 import { toDocument } from "./document.ts";
-import { assertCoherent, ReadInput, targetsOf } from "./input.ts";
+import { assertCoherent, DEFAULT_MAX_PAGES, ReadInput, targetsOf } from "./input.ts";
 import { CACHE_SECONDS, readLive } from "./live.ts";
-import { renderDocuments } from "./render.ts";
+import { nextSteps, ReadOutput, render } from "./output.ts";
+import type { Reading } from "./reading.ts";
 import { readStored } from "./stored.ts";
+import { resolveTarget } from "./target.ts";
 
 const READS_AT_ONCE = 5;
+const DOCS = "https://nodejs.org/api/sqlite.html";
 
 export default defineCommand({
   id: "fetch.read",
   summary: "Read pages, PDFs and files as Markdown, or come back to an earlier result",
   input: ReadInput,
-  output: ReadDocuments,
-  cli: { positionals: ["urls"], hidden: ["url"] },
+  output: ReadOutput,
+  cli: { positionals: ["urls"], hidden: ["url"], repeated: { claims: "claim" } },
   examples: [
-    { label: "Read a page", input: { urls: ["https://nodejs.org/api/sqlite.html"] } },
-    { label: "One section of it", input: { urls: ["https://nodejs.org/api/sqlite.html#class-session"] } },
+    { label: "Read a page", input: { urls: [DOCS] } },
+    { label: "One section of it", input: { urls: [`${DOCS}#class-session`] } },
+    { label: "Only its best passages", input: { urls: [DOCS], query: "busy timeout", topK: 3 } },
     { label: "Part of a local PDF", input: { urls: ["./paper.pdf"], pages: "3-5" } },
     { label: "Go on, with no network", input: { responseId: "r_1f0c9a7be214", offset: 30_000 } },
-    { label: "Look inside it", input: { responseId: "r_1f0c9a7be214", findText: "busy timeout" } },
+    {
+      label: "Check a claim against it",
+      input: { responseId: "r_1f0c9a7be214", claims: ["The default timeout is 0"] },
+    },
+    {
+      label: "Find pages on a site",
+      input: { urls: ["https://nodejs.org"], siteMap: true, query: "permissions" },
+    },
   ],
-  settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS],
+  settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS, ...modelSettings],
+  deadlineMs: 600_000,
 
   async run(input, context) {
     assertCoherent(input);
-    const data = input.responseId
-      ? fromStore(input.responseId, input, context)
-      : await fromSources(input, context);
-    return conclude(data, context);
+    if (input.siteMap) return siteMap(input, context);
+    const { responseId, readings } = await gather(input, context);
+    const snapshots = readings.map(({ snapshot }) => snapshot);
+    if (input.claims && snapshots.some(({ kind }) => kind !== "failure")) {
+      const { checkClaims } = await import("./claims.ts");
+      return { data: { responseId, claims: await checkClaims(input.claims, snapshots, context) } };
+    }
+    const view = { ...input, query: input.query ?? input.prompt };
+    const documents = await Promise.all(readings.map((reading) => present(reading, view, context)));
+    const reply = conclude({ responseId, documents }, context);
+    return input.prompt && !reply.failure ? answer(input.prompt, snapshots, reply, view, context) : reply;
   },
 
-  render: renderDocuments,
+  render,
   nextSteps,
 
   capabilities: () => [
@@ -44,22 +65,68 @@ export default defineCommand({
   ],
 });
 
-function fromStore(responseId: string, input: ReadInput, context: Context): ReadDocuments {
-  const snapshots = readStored(responseId, input.sourceIds, context);
-  return { responseId, documents: snapshots.map((snapshot) => toDocument(snapshot, input, context)) };
-}
+type Saved = Reading & { snapshot: Snapshot };
 
-async function fromSources(input: ReadInput, context: Context): Promise<ReadDocuments> {
+async function gather(
+  input: ReadInput,
+  context: Context,
+): Promise<{ responseId: string; readings: Saved[] }> {
+  if (input.responseId) {
+    const snapshots = readStored(input.responseId, input.sourceIds, context);
+    return { responseId: input.responseId, readings: snapshots.map((snapshot) => ({ snapshot })) };
+  }
   const readings = await mapConcurrently(targetsOf(input), READS_AT_ONCE, (target) =>
     readLive(target, input, context),
   );
   const { responseId, snapshots } = context.store.snapshots.save(readings.map(({ snapshot }) => snapshot));
-  const documents = snapshots.map((snapshot, index) => {
-    const { cached, failure, fragment } = readings[index] ?? {};
-    const error = failure && mapStrings(failure.info, (text) => context.settings.redact(text));
-    return { ...toDocument(snapshot, input, context, fragment), cached, error };
-  });
-  return { responseId, documents };
+  return { responseId, readings: snapshots.map((snapshot, index) => ({ ...readings[index], snapshot })) };
+}
+
+async function present(
+  { snapshot, cached, failure, fragment }: Saved,
+  input: ReadInput,
+  context: Context,
+): Promise<ReadDocument> {
+  const error = failure && mapStrings(failure.info, (text) => context.settings.redact(text));
+  return { ...(await toDocument(snapshot, input, context, fragment)), cached, error };
+}
+
+async function answer(
+  question: string,
+  snapshots: Snapshot[],
+  read: Reply<ReadDocuments>,
+  view: ReadInput,
+  context: Context,
+): Promise<Reply<ReadOutput>> {
+  const { investigate } = await import("./answer/investigate.ts");
+  const { found, answer } = await investigate(
+    question,
+    snapshots.filter(({ kind }) => kind === "page"),
+    context,
+  );
+  const { responseId } = context.store.snapshots.save([...snapshots, ...found]);
+  const documents = [
+    ...read.data.documents,
+    ...(await Promise.all(found.map((snapshot) => toDocument(snapshot, view, context)))),
+  ];
+  if (!answer) return { data: { responseId, documents }, outcome: "degraded" };
+  context.store.library.cite(answer.citations.map(({ sourceId }) => sourceId));
+  const outcome =
+    read.outcome === "partial" || context.warnings.some(({ code }) => code === "citation_removed")
+      ? "partial"
+      : "success";
+  return { data: { responseId, documents, answer: answer.text, citations: answer.citations }, outcome };
+}
+
+async function siteMap(input: ReadInput, context: Context): Promise<Reply<ReadOutput>> {
+  const [target = "", ...others] = targetsOf(input);
+  const start = await resolveTarget(target, context);
+  if (typeof start === "string" || others.length > 0)
+    throw new Failure("invalid_input", "`siteMap` takes one web address.");
+  const { mapSite } = await import("./site-map.ts");
+  const { pages, partial } = await mapSite(start, input.query, context);
+  const data = { results: pages.slice(0, input.maxPages ?? DEFAULT_MAX_PAGES), total: pages.length };
+  return { data, outcome: partial ? "partial" : pages.length > 0 ? "success" : "empty" };
 }
 
 function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadDocuments> {
@@ -81,16 +148,4 @@ function errorOf({ url, status, error }: ReadDocument): ErrorInfo[] {
   if (status === "complete" || status === "partial") return [];
   const cause = error ?? { code: status, message: "It could not be read.", retryable: false };
   return [{ ...cause, message: `${url}: ${cause.message}` }];
-}
-
-function nextSteps({ responseId, documents }: ReadDocuments): Step[] {
-  return documents.flatMap(({ sourceId, nextOffset, passages, error }) => {
-    if (nextOffset === undefined || error) return [];
-    const input = { responseId, ...(documents.length > 1 && { sourceIds: [sourceId] }), offset: nextOffset };
-    return {
-      label: passages ? "More matches (repeat the text to find)" : "Go on",
-      commandId: "fetch.read",
-      input,
-    };
-  });
 }

@@ -2,9 +2,9 @@ import type { Failure } from "../../runtime/failure.ts";
 import type { Warning } from "../../runtime/result.ts";
 import type { Snapshot, SnapshotDraft } from "../../runtime/store/snapshots.ts";
 import { count, oneLine, shorten, stripControls } from "../shared/text.ts";
+import { pageUrl } from "../shared/url.ts";
 import type { Body } from "./body.ts";
 import type { Extracted } from "./extract.ts";
-import { pageUrl } from "./target.ts";
 import { httpFailure, statusOf } from "./verdict.ts";
 
 const MAX_TITLE_CHARS = 300;

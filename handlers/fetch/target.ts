@@ -17,11 +17,6 @@ export async function resolveTarget(target: string, { files }: Context): Promise
   return webUrl(`https://${target}`) ?? refuse(target);
 }
 
-/** What names a page in the store and in output: no fragment, and no password. */
-export function pageUrl(url: URL): string {
-  return Object.assign(new URL(url), { hash: "", username: "", password: "" }).href;
-}
-
 /** The part of a page that a URL names. A single-page app's route and a browser's text highlight name none. */
 export function fragmentOf({ hash }: URL): string | undefined {
   const [name = ""] = hash.slice(1).split(":~:");

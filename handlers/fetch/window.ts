@@ -39,3 +39,14 @@ export function findText(text: string, needle: string, offset: number, maxChars:
   }
   return { content: "", offset, passages };
 }
+
+/** As many of the passages as fit, and always the first, since a passage is never cut. */
+export function within(ranked: Passage[], maxChars: number): Window {
+  let room = maxChars;
+  const passages = ranked.filter(({ text }, index) => {
+    const fits = index === 0 || text.length <= room;
+    if (fits) room -= text.length;
+    return fits;
+  });
+  return { content: "", offset: 0, passages };
+}

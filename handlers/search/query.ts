@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { DAY_MS, isoDay } from "../shared/dates.ts";
-import { calendarDate, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
+import { calendarDate, flag, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { RECENCIES, type Recency, type SearchQuery } from "./provider.ts";
 import { MAX_LISTED_PROVIDERS, ProviderName } from "./selection.ts";
 
@@ -16,6 +16,7 @@ const DomainFilter = v.pipe(
 export const SearchInput = v.strictObject({
   query: words(300, "What to search for"),
   limit: v.optional(wholeNumber(1, 20, "How many results to return"), 8),
+  includeContent: flag("Read the top five results and add their best passages"),
   domains: v.optional(listOf(DomainFilter, 32, "Only these domains; -host leaves one out"), []),
   recency: v.optional(oneOf(RECENCIES, "Only pages from the last day, week, month or year")),
   yearFrom: v.optional(wholeNumber(1900, new Date().getUTCFullYear(), "Only pages from this year on")),

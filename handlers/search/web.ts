@@ -1,7 +1,9 @@
 import { missingSettings, settingsOf } from "../../runtime/providers/provider.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
-import { type Capability, type Context, defineCommand, type Reply } from "../command.ts";
-import { renderListItem, SearchResults } from "../shared/records.ts";
+import { type Capability, type Context, defineCommand, type Reply, type Style } from "../command.ts";
+import { renderPassage } from "../shared/document.ts";
+import { renderListItem, type SearchResult, SearchResults } from "../shared/records.ts";
+import { withContent } from "./content.ts";
 import { type Gathered, gather, PROVIDER_TIMEOUT_MS } from "./gather.ts";
 import { fuseListings, type Listing } from "./hits.ts";
 import { searchProviders } from "./providers/index.ts";
@@ -26,7 +28,8 @@ export default defineCommand({
   async run(input, context) {
     const selection = selectProviders(context.settings, input.provider);
     const gathered = await gather(toSearchQuery(input), selection, context);
-    const data = save(fuseListings(gathered.lists).slice(0, input.limit), context);
+    const found = save(fuseListings(gathered.lists).slice(0, input.limit), context);
+    const data = input.includeContent ? await withContent(found, input.query, context) : found;
     return { data, outcome: outcomeOf(gathered, selection.wanted, data) };
   },
 
@@ -34,7 +37,7 @@ export default defineCommand({
     if (results.length === 0) return "No results.";
     const providers = new Set(results.flatMap((result) => result.providers));
     const footer = style.dim(`From ${[...providers].join(", ")}. Saved as ${responseId}.`);
-    return [...results.map((result, index) => renderListItem(result, index, style)), footer].join("\n");
+    return [...results.map((result, index) => renderResult(result, index, style)), footer].join("\n");
   },
 
   nextSteps: ({ results }) =>
@@ -42,6 +45,12 @@ export default defineCommand({
 
   capabilities,
 });
+
+function renderResult({ passages = [], status, ...item }: SearchResult, index: number, style: Style): string {
+  const listed = renderListItem(passages.length > 0 ? { ...item, snippet: undefined } : item, index, style);
+  const unread = status && status !== "complete" ? [`   ${style.bad(status)}`] : [];
+  return [listed, ...unread, ...passages.map((passage) => `${renderPassage(passage, style)}\n`)].join("\n");
+}
 
 function save(listings: Listing[], { store }: Context): SearchResults {
   const drafts = listings.map(
@@ -74,7 +83,8 @@ function outcomeOf(
   wanted: number,
   data: SearchResults,
 ): Reply<never>["outcome"] {
-  if (lists.length < wanted) return "partial";
+  if (lists.length < wanted || data.results.some(({ status = "complete" }) => status !== "complete"))
+    return "partial";
   if (failures.length > 0) return "degraded";
   return data.results.length > 0 ? "success" : "empty";
 }

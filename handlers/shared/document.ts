@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Style } from "../command.ts";
 
 export const Passage = v.object({
   text: v.pipe(v.string(), v.description("Exactly the span from start to end of the stored document")),
@@ -48,3 +49,8 @@ export type ReadDocument = v.InferOutput<typeof ReadDocument>;
 
 export const ReadDocuments = v.object({ responseId: v.string(), documents: v.array(ReadDocument) });
 export type ReadDocuments = v.InferOutput<typeof ReadDocuments>;
+
+export function renderPassage({ text, start, end, heading, page }: Passage, style: Style): string {
+  const place = [`chars ${start}-${end}`, page && `page ${page}`, heading].filter(Boolean).join(" · ");
+  return `${style.dim(`[${place}]`)}\n${text}`;
+}

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Style } from "../command.ts";
+import { Passage, ReadDocument } from "./document.ts";
 import { shorten } from "./text.ts";
 
 /* The output shapes that several domains share. */
@@ -16,6 +17,10 @@ export const SearchResult = v.object({
   ...ListItem.entries,
   sourceId: v.string(),
   providers: v.pipe(v.array(v.string()), v.description("Who found it")),
+  status: v.optional(
+    v.pipe(ReadDocument.entries.status, v.description("Of reading it, with includeContent")),
+  ),
+  passages: v.optional(v.array(Passage)),
 });
 export type SearchResult = v.InferOutput<typeof SearchResult>;
 

@@ -20,3 +20,8 @@ export function pageIdentity(url: URL): string {
 export function isWithinDomain(hostname: string, domain: string): boolean {
   return hostname === domain || hostname.endsWith(`.${domain}`);
 }
+
+/** What names a page in the store and in output: no fragment, and no password. */
+export function pageUrl(url: URL): string {
+  return Object.assign(new URL(url), { hash: "", username: "", password: "" }).href;
+}

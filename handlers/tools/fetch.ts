@@ -13,7 +13,13 @@ export default {
   parameters: {
     url: { type: "string" },
     urls: { type: "array", items: { type: "string" }, description: "Up to 20" },
-    mode: { type: "string", enum: ["readable", "raw"] },
+    query: { type: "string", description: "Return only the best passages for this" },
+    topK: { type: "integer" },
+    mode: { type: "string", enum: ["readable", "raw", "answer"] },
+    prompt: { type: "string", description: "The question, in answer mode" },
+    siteMap: { type: "boolean", description: "List the site's pages, ranked by query" },
+    maxPages: { type: "integer" },
+    claims: { type: "array", items: { type: "string" }, description: "Check these against the source" },
     maxChars: { type: "integer", description: "Per document, up to 50000" },
     full: { type: "boolean", description: "Whole page, navigation included" },
     pages: { type: "string", description: "PDF pages, like 3-5" },
@@ -26,6 +32,7 @@ export default {
   commands: ["fetch.read"],
 
   toCall({ maxChars, limit, ...input }, room) {
+    if (input.claims || input.siteMap) return { commandId: "fetch.read", input };
     const sources = input.urls ?? input.sourceIds;
     const share = Math.floor(room / (Array.isArray(sources) ? sources.length || 1 : 1));
     const wanted = maxChars ?? limit ?? DEFAULT_CHARS;

@@ -8,6 +8,7 @@ export default {
   parameters: {
     query: { type: "string" },
     limit: { type: "integer", description: "1-20, default 8" },
+    includeContent: { type: "boolean", description: "Add passages from the top pages" },
     domains: { type: "array", items: { type: "string" }, description: "Only these hosts; -host excludes" },
     recency: { type: "string", enum: ["day", "week", "month", "year"] },
     yearFrom: { type: "integer" },

@@ -19,6 +19,12 @@ export const STATE_DIR = defineSetting({
   schema: v.optional(v.string(), "~/.pi-northstar"),
 });
 
+export const AGENT_DIR = defineSetting({
+  name: "PI_CODING_AGENT_DIR",
+  description: "Pi's own folder, which holds its models, its logins and extensions/tools.json.",
+  schema: v.optional(v.string(), "~/.pi/agent"),
+});
+
 export const STORE_MAX_MB = defineSetting({
   name: "NORTHSTAR_STORE_MAX_MB",
   description: "Past this size, the store drops what was used longest ago.",
@@ -49,6 +55,7 @@ export const coreSettings: readonly Setting[] = [
   ENV_PATH,
   MAPPING_PATH,
   STATE_DIR,
+  AGENT_DIR,
   STORE_MAX_MB,
   ALLOW_RANGES,
   CONTACT,

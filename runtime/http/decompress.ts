@@ -1,5 +1,6 @@
 import { pipeline, type Transform } from "node:stream";
 import type Zlib from "node:zlib";
+import { Failure } from "../failure.ts";
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -32,4 +33,14 @@ async function* decode(body: Chunks, decoder: (typeof DECODERS)[string]): Chunks
   const { default: zlib } = await import("node:zlib");
   // Errors reach the reader through the decoder itself.
   yield* pipeline(whole, decoder(zlib, first.value[0] ?? 0), () => {});
+}
+
+/** For a file that is itself gzipped, such as a sitemap. */
+export async function gunzip(bytes: Uint8Array, maxBytes: number): Promise<Uint8Array> {
+  const { gunzipSync } = await import("node:zlib");
+  try {
+    return gunzipSync(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    throw new Failure("unreadable", `It is damaged, or unpacks to over ${maxBytes} bytes.`, { cause: error });
+  }
 }

@@ -18,9 +18,19 @@ export const MIGRATIONS: readonly string[] = [
     serial INTEGER PRIMARY KEY REFERENCES snapshots ON DELETE CASCADE,
     fetched_at INTEGER NOT NULL,
     used_at INTEGER NOT NULL,
-    cited INTEGER NOT NULL DEFAULT 0
+    cited INTEGER NOT NULL DEFAULT 0,
+    indexed INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX snapshot_use_by_age ON snapshot_use (cited, used_at);
+  CREATE INDEX snapshot_use_unindexed ON snapshot_use (serial) WHERE indexed = 0;
+
+  -- Terms arrive segmented and stemmed, with spaces between them.
+  CREATE VIRTUAL TABLE page_terms USING fts5 (
+    terms, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '._'"
+  );
+  CREATE TRIGGER snapshot_unindex AFTER DELETE ON snapshots BEGIN
+    DELETE FROM page_terms WHERE rowid = old.serial;
+  END;
 
   CREATE TABLE responses (id TEXT PRIMARY KEY, source_ids TEXT NOT NULL) STRICT, WITHOUT ROWID;
   CREATE TABLE pacing (key TEXT PRIMARY KEY, next_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;

@@ -121,7 +121,8 @@ function insert(database: Database, snapshot: Snapshot, now: number): void {
     ...[sourceId, kind, url, variant, sha256, JSON.stringify(details), content],
   );
   database.run(
-    `INSERT INTO snapshot_use (serial, fetched_at, used_at) SELECT serial, ?, ? FROM snapshots WHERE id = ?
+    `INSERT INTO snapshot_use (serial, fetched_at, used_at, indexed)
+     SELECT serial, ?, ?, kind != 'page' FROM snapshots WHERE id = ?
      ON CONFLICT DO UPDATE SET fetched_at = max(fetched_at, excluded.fetched_at), used_at = excluded.used_at`,
     ...[Date.parse(fetchedAt), now, sourceId],
   );

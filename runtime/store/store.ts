@@ -1,3 +1,4 @@
+import { Library } from "./library.ts";
 import { Pacing } from "./pacing.ts";
 import { Snapshots } from "./snapshots.ts";
 import { type Databases, Storage, type Warn } from "./storage.ts";
@@ -13,12 +14,14 @@ export interface StoreUsage {
 /** The store as one call sees it. */
 export class Store {
   readonly snapshots: Snapshots;
+  readonly library: Library;
   readonly pacing: Pacing;
   readonly #storage: Storage;
 
   constructor(databases: Databases, warn: Warn) {
     this.#storage = new Storage(databases, warn);
     this.snapshots = new Snapshots(this.#storage);
+    this.library = new Library(this.#storage);
     this.pacing = new Pacing(this.#storage);
   }
 

@@ -1,6 +1,6 @@
 import type { Style } from "../command.ts";
-import type { Passage, ReadDocument } from "../shared/document.ts";
-import { count, groupDigits } from "../shared/text.ts";
+import { type ReadDocument, renderPassage } from "./document.ts";
+import { count, groupDigits } from "./text.ts";
 
 export function renderDocuments(
   { responseId, documents }: { responseId: string; documents: ReadDocument[] },
@@ -47,9 +47,4 @@ function outline({ outline = [], nextOffset = 0, error }: ReadDocument, style: S
   const ahead = outline.filter(({ offset }) => offset >= nextOffset);
   const entries = ahead.map(({ level, title, offset }) => `${offset} ${"#".repeat(level)} ${title}`);
   return entries.length > 0 && !error ? style.dim(["[Further on, by offset]", ...entries].join("\n")) : "";
-}
-
-function renderPassage({ text, start, end, heading, page }: Passage, style: Style): string {
-  const place = [`chars ${start}-${end}`, page && `page ${page}`, heading].filter(Boolean).join(" · ");
-  return `${style.dim(`[${place}]`)}\n${text}`;
 }

@@ -1,0 +1,31 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import { defineCommand } from "../command.ts";
+import { flag, words } from "../shared/fields.ts";
+import { entriesNamed, Removal, renderRemoval } from "./entries.ts";
+
+export default defineCommand({
+  id: "evidence.forget",
+  summary: "Delete one snapshot, or every version of a URL",
+  input: v.strictObject({
+    id: words(2048, "A source's id, or a URL"),
+    force: flag("Delete it even if it is cited"),
+  }),
+  output: Removal,
+  cli: { positionals: ["id"] },
+  examples: [{ label: "Forget a page", input: { id: "https://example.com/draft" } }],
+
+  async run({ id, force }, context) {
+    const results = entriesNamed(id, context);
+    const cited = results.find((entry) => entry.cited);
+    if (cited && !force) {
+      throw new Failure("forbidden", `${cited.sourceId} is cited, so nothing was deleted.`, {
+        hint: "Add `force` to delete it. Reports that cite it can then no longer be checked offline.",
+      });
+    }
+    context.store.library.remove(results.map(({ sourceId }) => sourceId));
+    return { data: { results, removed: true } };
+  },
+
+  render: renderRemoval,
+});

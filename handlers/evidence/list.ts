@@ -1,0 +1,38 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { wholeNumber, words } from "../shared/fields.ts";
+import { assertStoreWorks, Entry, renderEntry } from "./entries.ts";
+
+export default defineCommand({
+  id: "evidence.list",
+  summary: "List the stored pages and their versions, newest first",
+  input: v.strictObject({
+    url: v.optional(words(2048, "Only pages whose URL contains this")),
+    limit: v.optional(wholeNumber(1, 500, "How many to list"), 20),
+    cursor: v.optional(words(2000, "Go on from an earlier list")),
+  }),
+  output: v.object({ results: v.array(Entry), nextCursor: v.optional(v.string()) }),
+  cli: { positionals: ["url"] },
+  examples: [
+    { label: "The latest", input: {} },
+    { label: "One site", input: { url: "nodejs.org" } },
+  ],
+
+  async run({ url, limit, cursor }, context) {
+    const skip = decodeCursor(cursor, { url }, v.number()) ?? 0;
+    const found = context.store.library.list({ urlContains: url }, limit + 1, skip);
+    assertStoreWorks(context);
+    const nextCursor = found.length > limit ? encodeCursor(skip + limit, { url }) : undefined;
+    return {
+      data: { results: found.slice(0, limit), nextCursor },
+      outcome: found.length > 0 ? "success" : "empty",
+    };
+  },
+
+  render: ({ results, nextCursor }, style) =>
+    [
+      ...results.map((entry) => renderEntry(entry, style)),
+      ...(nextCursor ? [style.dim(`More: repeat with cursor ${nextCursor}`)] : []),
+    ].join("\n\n") || "No stored pages.",
+});

@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import { defineCommand } from "../command.ts";
+import { ReadDocuments } from "../shared/document.ts";
+import { wholeNumber, words } from "../shared/fields.ts";
+import { renderDocuments } from "../shared/render-documents.ts";
+import { Entry, entriesNamed } from "./entries.ts";
+
+export default defineCommand({
+  id: "evidence.show",
+  summary: "Show a stored page and its other versions",
+  input: v.strictObject({
+    id: words(2048, "A source's id, or a URL for its latest version"),
+    offset: v.optional(wholeNumber(0, 100_000_000, "Start at this character")),
+    limit: v.optional(wholeNumber(1, 50_000, "Characters to return")),
+  }),
+  output: v.object({ ...ReadDocuments.entries, versions: v.array(Entry) }),
+  cli: { positionals: ["id"] },
+  examples: [{ label: "By URL", input: { id: "https://nodejs.org/api/sqlite.html" } }],
+
+  async run({ id, ...window }, context) {
+    const { snapshots, library } = context.store;
+    const [{ sourceId, url }] = entriesNamed(id, context);
+    const { responseId } = snapshots.save([snapshots.get(sourceId) ?? []].flat());
+    const { data, warnings } = await context.call("fetch.read", { responseId, ...window }, ReadDocuments);
+    if (!data)
+      throw new Failure("stale", `${sourceId} has just been evicted.`, { hint: "Read its URL again." });
+    context.warnings.push(...warnings);
+    return { data: { ...data, versions: library.list({ url }) } };
+  },
+
+  render({ versions, ...data }, style) {
+    const others = versions.map(({ sourceId, fetchedAt, variant }) =>
+      `${sourceId} ${fetchedAt.slice(0, 16)} ${variant}`.trim(),
+    );
+    return (
+      renderDocuments(data, style) +
+      (others.length > 1 ? style.dim(`\n\n[Versions]\n${others.join("\n")}`) : "")
+    );
+  },
+
+  nextSteps: ({ documents }) =>
+    documents.flatMap(({ sourceId: id, nextOffset: offset }) =>
+      offset ? { label: "Go on", commandId: "evidence.show", input: { id, offset } } : [],
+    ),
+});

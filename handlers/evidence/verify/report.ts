@@ -1,0 +1,54 @@
+import * as v from "valibot";
+import { CheckedClaim, CLAIM_VERDICTS, describeMismatch } from "../../shared/claims/shapes.ts";
+
+export const VerifiedClaim = v.object({
+  ...CheckedClaim.entries,
+  verdict: v.picklist([...CLAIM_VERDICTS, "matched", "mismatch", "unchecked"]),
+  line: v.number(),
+  urls: v.array(v.string()),
+  failed: v.boolean(),
+  notes: v.pipe(
+    v.array(v.string()),
+    v.description("Why a source could not be read, or was read only in part"),
+  ),
+  drift: v.pipe(
+    v.array(
+      v.object({ url: v.string(), sourceId: v.string(), fetchedAt: v.string(), heldBefore: v.boolean() }),
+    ),
+    v.description("Stored snapshots that the live page no longer equals"),
+  ),
+});
+export type VerifiedClaim = v.InferOutput<typeof VerifiedClaim>;
+
+export const Report = v.object({
+  file: v.string(),
+  claims: v.array(VerifiedClaim),
+  htmlPath: v.optional(v.string()),
+});
+export type Report = v.InferOutput<typeof Report>;
+
+export const MEANINGS: Partial<Record<VerifiedClaim["verdict"], string>> = {
+  matched: "Its numbers and quotations are in the source. Its meaning was not checked.",
+  unchecked: "The source exists. Nothing else in the sentence was checked.",
+};
+
+/** What there is to say about one claim, a sentence each. */
+export function findings({ mismatches, notes, drift, judgedBy, failed }: VerifiedClaim): string[] {
+  const changes = drift.map(
+    ({ url, sourceId, fetchedAt, heldBefore }) =>
+      `${url} has changed since ${fetchedAt.slice(0, 10)} (${sourceId})${failed && heldBefore ? ", when the claim held" : ""}.`,
+  );
+  return [
+    ...mismatches.map(describeMismatch),
+    ...notes,
+    ...changes,
+    ...(judgedBy ? [`Judged by ${judgedBy}.`] : []),
+  ];
+}
+
+export function tally(claims: VerifiedClaim[]): string {
+  const counts = [...Map.groupBy(claims, ({ verdict }) => verdict)].map(
+    ([verdict, { length }]) => `${length} ${verdict}`,
+  );
+  return counts.join(", ") || "No citations of web pages found";
+}

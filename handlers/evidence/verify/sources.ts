@@ -1,0 +1,68 @@
+import type { Snapshot } from "../../../runtime/store/snapshots.ts";
+import type { Context } from "../../command.ts";
+import { Source } from "../../shared/claims/source.ts";
+import { ReadDocuments } from "../../shared/document.ts";
+import { pageUrl } from "../../shared/url.ts";
+
+export interface CitedPage {
+  url: string;
+  source?: Source;
+  /** Why there is no `source`, or what it lacks. */
+  note?: string | undefined;
+  /** The stored version that `source` differs from. */
+  earlier?: Source | undefined;
+}
+
+/** Reads each cited page at most once in each way: live, or offline from its stored snapshot. */
+export class CitedPages {
+  readonly #pages = new Map<string, Promise<CitedPage>>();
+  readonly #offline: boolean;
+  readonly #context: Context;
+
+  constructor(offline: boolean, context: Context) {
+    this.#offline = offline;
+    this.#context = context;
+  }
+
+  /** `full` takes the whole page, for what lies outside its main content. */
+  get(cited: string, full = false): Promise<CitedPage> {
+    const address = Object.assign(new URL(cited), { hash: "" });
+    const key = `${full} ${address}`;
+    const page = this.#pages.get(key) ?? this.#load(address, full);
+    this.#pages.set(key, page);
+    return page;
+  }
+
+  async #load(address: URL, full: boolean): Promise<CitedPage> {
+    const url = pageUrl(address);
+    const stored = this.#stored(url, full);
+    if (this.#offline) {
+      return stored
+        ? { url, source: new Source(stored), note: noteOn(stored) }
+        : { url, note: `${url} has no stored snapshot. Verify it online first.` };
+    }
+    const input = { url: address.href, full, fresh: true, limit: 1 };
+    const { data, error } = await this.#context.call("fetch.read", input, ReadDocuments);
+    const live = error ? undefined : this.#context.store.snapshots.get(data?.documents[0]?.sourceId ?? "");
+    if (live) {
+      const earlier = stored && stored.sha256 !== live.sha256 ? new Source(stored) : undefined;
+      return { url, source: new Source(live), earlier, note: noteOn(live) };
+    }
+    const kept = stored ? ` A snapshot of ${stored.fetchedAt.slice(0, 10)} can be checked offline.` : "";
+    return { url, note: `${error?.message ?? `${url} could not be read.`}${kept}` };
+  }
+
+  /** The version that was last cited, or else the latest. */
+  #stored(url: string, full: boolean): Snapshot | undefined {
+    const { library, snapshots } = this.#context.store;
+    const all = library.list({ url }).filter(({ variant }) => variant !== "raw");
+    const fitting = all.filter(({ variant }) => variant === (full ? "full" : ""));
+    const versions = fitting.length > 0 || !this.#offline ? fitting : all;
+    const entry = versions.find(({ cited }) => cited) ?? versions[0];
+    return entry && snapshots.get(entry.sourceId);
+  }
+}
+
+function noteOn({ status, url }: Snapshot): string | undefined {
+  return status === "partial" ? `Only part of ${url} could be read.` : undefined;
+}

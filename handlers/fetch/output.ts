@@ -1,0 +1,61 @@
+import * as v from "valibot";
+import type { Step, Style } from "../command.ts";
+import { CheckedClaim, CitedPassage, describeMismatch, renderCited } from "../shared/claims/shapes.ts";
+import { ReadDocuments } from "../shared/document.ts";
+import { ListItem, renderListItem } from "../shared/records.ts";
+import { renderDocuments } from "../shared/render-documents.ts";
+import { count } from "../shared/text.ts";
+
+export const ReadOutput = v.union([
+  v.object({
+    ...ReadDocuments.entries,
+    answer: v.optional(v.pipe(v.string(), v.description("A model's words. [n] is the nth of citations."))),
+    citations: v.optional(v.array(CitedPassage)),
+  }),
+  v.object({ responseId: v.string(), claims: v.array(CheckedClaim) }),
+  v.object({
+    results: v.array(ListItem),
+    total: v.pipe(v.number(), v.description("How many pages matched")),
+  }),
+]);
+export type ReadOutput = v.InferOutput<typeof ReadOutput>;
+
+export function render(data: ReadOutput, style: Style): string {
+  if ("results" in data) {
+    const footer = style.dim(`${data.results.length} of ${count(data.total, "page")}.`);
+    return [...data.results.map((page, index) => renderListItem(page, index, style)), footer].join("\n");
+  }
+  if ("claims" in data) return data.claims.map((claim) => renderClaim(claim, style)).join("\n\n");
+  if (data.answer === undefined) return renderDocuments(data, style);
+  const citations = (data.citations ?? []).map(
+    (passage, index) => `[${index + 1}] ${renderCited(passage, style).trimStart()}`,
+  );
+  return [
+    data.answer,
+    style.dim(`A model wrote that from these passages of ${data.responseId}:`),
+    ...citations,
+  ].join("\n\n");
+}
+
+function renderClaim({ claim, verdict, passages, mismatches, judgedBy }: CheckedClaim, style: Style): string {
+  const paint = verdict === "quoted" || verdict === "supported" ? style.good : style.bad;
+  return [
+    `${paint(verdict)}${judgedBy ? ` (judged by ${judgedBy})` : ""}: ${claim}`,
+    ...mismatches.map((mismatch) => `  ${describeMismatch(mismatch)}`),
+    ...passages.map((passage) => renderCited(passage, style)),
+  ].join("\n");
+}
+
+export function nextSteps(data: ReadOutput): Step[] {
+  if (!("documents" in data) || data.answer !== undefined) return [];
+  const { responseId, documents } = data;
+  return documents.flatMap(({ sourceId, nextOffset, passages, error }) => {
+    if (nextOffset === undefined || error) return [];
+    const input = { responseId, ...(documents.length > 1 && { sourceIds: [sourceId] }), offset: nextOffset };
+    return {
+      label: passages ? "More matches (repeat the text to find)" : "Go on",
+      commandId: "fetch.read",
+      input,
+    };
+  });
+}

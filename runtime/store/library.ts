@@ -1,0 +1,126 @@
+import type { Database } from "./database.ts";
+import { dropEmptyResponses } from "./eviction.ts";
+import type { Storage } from "./storage.ts";
+
+/** A stored page, without its text. */
+export interface Entry {
+  sourceId: string;
+  url: string;
+  variant: string;
+  title: string;
+  fetchedAt: string;
+  cited: boolean;
+  /** A later read of the URL gave other text. */
+  superseded: boolean;
+}
+
+export interface Filter {
+  sourceId?: string | undefined;
+  url?: string | undefined;
+  urlContains?: string | undefined;
+  unusedSince?: number | undefined;
+}
+
+type Row = Omit<Entry, "fetchedAt" | "cited" | "superseded"> &
+  Record<"fetchedAt" | "cited" | "superseded", number>;
+
+const ENTRIES = `
+  SELECT id AS sourceId, url, variant, details ->> 'title' AS title, use.fetched_at AS fetchedAt, use.cited,
+    EXISTS (SELECT 1 FROM snapshots AS other JOIN snapshot_use AS other_use USING (serial)
+      WHERE other.url = snapshots.url AND other.variant = snapshots.variant AND other.kind = 'page'
+        AND other_use.fetched_at > use.fetched_at) AS superseded
+  FROM snapshots JOIN snapshot_use AS use USING (serial)`;
+
+const INDEX_BATCH = 50;
+
+/** Every page on disk, as something to list, search and tidy. Private pages are never in it. */
+export class Library {
+  readonly #storage: Storage;
+
+  constructor(storage: Storage) {
+    this.#storage = storage;
+  }
+
+  /** Newest first. */
+  list({ sourceId, url, urlContains, unusedSince }: Filter, limit = -1, skip = 0): Entry[] {
+    const conditions = Object.entries({
+      "id = ?": sourceId,
+      "url = ?": url,
+      "instr(url, ?) > 0": urlContains,
+      "use.used_at < ?": unusedSince,
+    }).filter((condition): condition is [string, string | number] => condition[1] !== undefined);
+    const where = ["kind = 'page'", ...conditions.map(([test]) => test)].join(" AND ");
+    const sql = `${ENTRIES} WHERE ${where} ORDER BY use.fetched_at DESC, serial DESC LIMIT ? OFFSET ?`;
+    return this.#entries(sql, ...conditions.map(([, value]) => value), limit, skip);
+  }
+
+  /** The pages that best match any of `terms`, which must come from the function that `indexMore` was given. */
+  search(terms: readonly string[], limit: number): Entry[] {
+    const match = terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(" OR ");
+    const best = "SELECT rowid, rank FROM page_terms WHERE page_terms MATCH ? ORDER BY rank LIMIT ?";
+    return this.#entries(
+      `${ENTRIES} JOIN (${best}) AS best ON best.rowid = serial ORDER BY best.rank`,
+      match,
+      limit,
+    );
+  }
+
+  /** Indexes a batch of new pages and returns how many. Doing this at search time keeps it out of every read. */
+  indexMore(termsOf: (text: string) => string[]): number {
+    const waiting = `SELECT serial, details ->> 'title' || ' ' || content AS text
+      FROM snapshot_use JOIN snapshots USING (serial) WHERE indexed = 0 LIMIT ${INDEX_BATCH}`;
+    const indexed = this.#onDisk((database) => {
+      const pages = database.all<{ serial: number; text: string }>(waiting);
+      if (pages.length === 0) return 0;
+      const rows = pages.map(({ serial, text }) => ({ serial, terms: termsOf(text).join(" ") }));
+      database.transaction(() => {
+        for (const { serial, terms } of rows) {
+          if (
+            database.run("UPDATE snapshot_use SET indexed = 1 WHERE serial = ? AND indexed = 0", serial) === 0
+          )
+            continue;
+          database.run("INSERT INTO page_terms (rowid, terms) VALUES (?, ?)", serial, terms);
+        }
+      });
+      return pages.length;
+    });
+    return indexed ?? 0;
+  }
+
+  /** Keeps these from eviction and pruning for good. */
+  cite(sourceIds: readonly string[]): void {
+    const sql =
+      "UPDATE snapshot_use SET cited = 1 WHERE serial IN (SELECT serial FROM snapshots WHERE id IN (SELECT value FROM json_each(?)))";
+    if (sourceIds.length > 0) this.#onDisk((database) => database.run(sql, JSON.stringify(sourceIds)));
+  }
+
+  /** Deletes snapshots, then rewrites the file so that their text is really gone and their space is free. */
+  remove(sourceIds: readonly string[]): void {
+    const { disk } = this.#storage.databases;
+    disk.transaction(() => {
+      disk.run(
+        "DELETE FROM snapshots WHERE id IN (SELECT value FROM json_each(?))",
+        JSON.stringify(sourceIds),
+      );
+      dropEmptyResponses(disk);
+      disk.run("INSERT INTO page_terms (page_terms) VALUES ('optimize')");
+    });
+    this.#onDisk((database) => {
+      database.run("VACUUM");
+      database.get("PRAGMA wal_checkpoint(TRUNCATE)");
+    });
+  }
+
+  #entries(sql: string, ...values: (string | number)[]): Entry[] {
+    return (this.#onDisk((database) => database.all<Row>(sql, ...values)) ?? []).map((row) => ({
+      ...row,
+      fetchedAt: new Date(row.fetchedAt).toISOString(),
+      cited: row.cited === 1,
+      superseded: row.superseded === 1,
+    }));
+  }
+
+  #onDisk<Value>(work: (database: Database) => Value): Value | undefined {
+    return this.#storage.read(work, { diskOnly: true });
+  }
+}
