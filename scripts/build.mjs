@@ -1,5 +1,5 @@
 // Plain JavaScript, because a git install runs this under whichever Node the user's npm uses.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const workers = readdirSync("runtime/workers")
@@ -8,6 +8,17 @@ const workers = readdirSync("runtime/workers")
 
 // dist/types is left alone: `prepack` writes it just before this runs.
 rmSync("dist/chunks", { recursive: true, force: true });
+
+/** V8 reads JSON several times faster than the same data as a literal. */
+const jsonAsText = {
+  name: "json-as-text",
+  /** @param {import("esbuild").PluginBuild} bundler */
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.generated\.json$/ }, ({ path }) => ({
+      contents: `export default JSON.parse(${JSON.stringify(readFileSync(path, "utf8"))})`,
+    }));
+  },
+};
 
 await build({
   entryPoints: [
@@ -29,5 +40,8 @@ await build({
   external: ["@earendil-works/*", "unpdf"],
   // Bundled CommonJS dependencies require Node's own modules.
   banner: { js: "const require=process.getBuiltinModule;" },
+  plugins: [jsonAsText],
+  // Its entry for Node loads a fetch polyfill and node:https.
+  alias: { ofetch: "./node_modules/ofetch/dist/index.mjs" },
   logLevel: "warning",
 });

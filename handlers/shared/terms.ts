@@ -1,7 +1,10 @@
 /** Scripts in which spaces don't mark words, or in which particles join them. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`;
-const RUN = new RegExp(String.raw`\]\([^\(\)\s]*\)|([${UNSPACED}]+)|(${LETTERS}(?:[._]${LETTERS}){0,8})`, "gv");
+const RUN = new RegExp(
+  String.raw`\]\([^\(\)\s]*\)|([${UNSPACED}]+)|(${LETTERS}(?:[._]${LETTERS}){0,8})`,
+  "gv",
+);
 const NAME_JOINT = /[._]|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 const STEM_CHARS = 6;
 

@@ -16,6 +16,10 @@ test.each([
       { claim: "Two.", undefinedLabels: ["[^b]"] },
     ],
   ],
+  [
+    `One[^1]. Per [it][b]. Per [this][c].\n\n[^1]: ${A}\n[b]: ${B}`,
+    [{ urls: [A] }, { urls: [B] }, { undefinedLabels: ["[c]"] }],
+  ],
   [`It is so [1][2].\n\n[1]: ${A}\n[2]: ${B}`, [{ claim: "It is so.", urls: [A, B] }]],
   [`Per [the guide][g], yes.\n\n[G]: <${A}> "Title"`, [{ claim: "Per the guide, yes.", urls: [A] }]],
   [`It is so [1, 2].\n\n## Sources\n\n1. [A 2020](${A})\n2. ${B}`, [{ claim: "It is so.", urls: [A, B] }]],

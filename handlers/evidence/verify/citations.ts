@@ -2,6 +2,7 @@ import type { Nodes, Parents } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
+import { type Line, linesOf } from "../../shared/markdown.ts";
 import { type Span, sentencesOf } from "../../shared/sentences.ts";
 import { oneLine } from "../../shared/text.ts";
 import { webUrl } from "../../shared/url.ts";
@@ -24,13 +25,18 @@ interface Mark extends Omit<Citation, "claim"> {
 const POINTER =
   /^[[(^†]*(?:\d{1,3}|sources?(?: \d+)?|ref(?:erence)?\.?(?: \d+)?|link|cite|citation|(?:https?:\/\/|www\.)\S+|[^\p{L}\d]*)[\])]*$/iu;
 const LABELS = /\[(\^[^\]\s]+|\d{1,3}(?: ?[,–-] ?\d{1,3})*)\]/g;
+/** `[text][label]` is left as text only when nothing defines the label. */
+const UNDEFINED_REFERENCE = /(?<![\w\]])\[\p{L}[^[\]]{2,200}\]\[([^[\]]{1,60})\]/gu;
 /** Where a marker was, so that the brackets and commas round it can go too. */
 const GAP = "\uE000";
 const GAPS = /\s*[([](?:(?:see|sources?|via):? )?\uE000[\uE000\s,;]*[)\]]|\s*\uE000(?:[\s,;]*\uE000)*/gi;
 
 /** Every cited sentence of a Markdown report. Links to anything but the web are not citations. */
 export function citationsIn(markdown: string): Citation[] {
-  const root = fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  const root = fromMarkdown(withDefinitionsApart(markdown), {
+    extensions: [gfm()],
+    mdastExtensions: [gfmFromMarkdown()],
+  });
   const references = new References(root);
   const visit = (node: Nodes): Citation[] => {
     if (references.listings.has(node) || !("children" in node)) return [];
@@ -43,6 +49,15 @@ export function citationsIn(markdown: string): Citation[] {
     return node.children.flatMap(visit);
   };
   return visit(root);
+}
+
+/** Markdown reads a definition straight under a paragraph or footnote as more of it. Moving it keeps line numbers. */
+function withDefinitionsApart(markdown: string): string {
+  const lines = [...linesOf(markdown)];
+  const isDefinition = ({ text, isCode }: Line): boolean =>
+    !isCode && /^ {0,3}\[[^^\]][^\]]*\]: *<?https?:\S+(?: +["'(].*)? *$/.test(text);
+  const definitions = lines.filter(isDefinition).map(({ text }) => `\n${text}`);
+  return [...lines.map((line) => (isDefinition(line) ? "" : line.text)), ...definitions].join("\n");
 }
 
 /** One block as a reader sees it, with the places where it cites. */
@@ -129,6 +144,9 @@ class Prose {
 
   #addText(text: string, firstLine: number): void {
     let line = firstLine;
+    for (const { 1: label, index } of text.matchAll(UNDEFINED_REFERENCE)) {
+      this.#marks.push({ at: this.#text.length + index, line, urls: [], undefinedLabels: [`[${label}]`] });
+    }
     for (const [index, piece] of text.split(LABELS).entries()) {
       const isFootnote = piece.startsWith("^");
       if (index % 2 === 0) this.#text += piece;

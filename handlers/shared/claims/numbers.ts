@@ -37,9 +37,10 @@ export const isVersion = ({ key }: Token): boolean =>
 export function valuesAt(tokens: readonly Token[], index: number): string[] {
   const token = tokens[index];
   const next = tokens[index + 1]?.key ?? "";
-  const plain = token && isNumeral(token)
-    ? readingsOf(token.key, tokens[index - 1]?.key)
-    : spelledValue(token?.key ?? "", next);
+  const plain =
+    token && isNumeral(token)
+      ? readingsOf(token.key, tokens[index - 1]?.key)
+      : spelledValue(token?.key ?? "", next);
   const times = (scale: number): string[] =>
     plain.map((value) => String(Number((Number(value) * scale).toPrecision(12))));
   const [scale, suffix] = [SCALES.get(next), SUFFIXES.get(next)];
