@@ -9,6 +9,7 @@ import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/typ
 import { loadModel, MODEL, type Model } from "./model.ts";
 import { version } from "./package.ts";
 import type { PdfPort } from "./pdf.ts";
+import { Programs } from "./programs.ts";
 import type { Attempt, Warning } from "./result.ts";
 import { Databases } from "./store/storage.ts";
 import { Store } from "./store/store.ts";
@@ -38,6 +39,7 @@ export interface Ports extends Call {
   settings: Settings;
   store: Store;
   files: Files;
+  programs: Programs;
   http(request: HttpRequest): Promise<HttpReply>;
   extractPdf: PdfPort;
   /** The host's model, or else the one that the operator set, if either exists. */
@@ -81,6 +83,7 @@ export class Runtime {
       files: new Files(call.nested ? "remote" : call.authority, (path) =>
         resolvePath(path, settings, this.#cwd),
       ),
+      programs: new Programs(settings, call.signal),
       http: (request) => this.#client().request({ ...request, signal: request.signal ?? call.signal }),
       extractPdf: async (...args) => (await import("./pdf.ts")).extractPdf(...args),
       model: async () => call.hostModel ?? this.#operatorModel(),

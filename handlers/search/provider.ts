@@ -3,6 +3,22 @@ import type { Provider } from "../../runtime/providers/provider.ts";
 export const RECENCIES = ["day", "week", "month", "year"] as const;
 export type Recency = (typeof RECENCIES)[number];
 
+export const CATEGORIES = [
+  "code",
+  "company",
+  "financial report",
+  "github",
+  "news",
+  "pdf",
+  "people",
+  "personal site",
+  "research",
+  "research paper",
+  "tweet",
+  "video",
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
 export interface SearchQuery {
   text: string;
   limit: number;
@@ -13,6 +29,7 @@ export interface SearchQuery {
   to?: string | undefined;
   /** The shortest period up to now that covers `from`, for vendors that take no dates. */
   recency?: Recency | undefined;
+  category?: Category | undefined;
 }
 
 /** A result as its vendor gave it. Cleaning, filtering and ranking come later. */
@@ -25,7 +42,7 @@ export interface Hit {
 
 export interface SearchProvider extends Provider<SearchQuery, Hit[]> {
   /** What the vendor filters by. The rest is applied to its results. */
-  filters: { domains: boolean; dates: "range" | "recency" | false };
+  filters: { domains: boolean; dates: "range" | "recency" | false; categories?: readonly Category[] };
 }
 
 /** The query with its domain filters as `site:` operators. Domains were validated as bare host names. */

@@ -1,10 +1,15 @@
 import * as v from "valibot";
+import type { Entry, Settings } from "./settings.ts";
 
 /** A variable, declared once beside the code that reads it. `.env.example` and `northstar config` derive from these. */
 export interface Setting<Value = unknown> {
   name: string;
   /** Other names that mean the same, in order of preference. */
   aliases?: readonly string[];
+  /** Keys of tools.json that mean the same, such as `ssrf.allowRanges`. */
+  paths?: readonly string[];
+  /** Looks elsewhere, such as in a login file, when no layer has a value. */
+  fallback?(settings: Settings): Pick<Entry, "value" | "source"> | undefined;
   description: string;
   schema: v.GenericSchema<string | undefined, Value>;
   /** What to say about a bad value, in place of the usual advice. */

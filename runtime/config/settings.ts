@@ -2,12 +2,15 @@ import * as v from "valibot";
 import { Failure } from "../failure.ts";
 import type { Warning } from "../result.ts";
 import type { Setting } from "./setting.ts";
+import type { ToolsFile } from "./tools-schema.ts";
 
 export interface Entry {
   name: string;
   value: string;
   /** Where the value was written, such as `/home/me/.env:3`. */
   source: string;
+  /** Gives the real value, where `value` is only a command that prints it. */
+  resolve?(): string;
 }
 
 /** One place that settings come from. */
@@ -36,19 +39,29 @@ export class Settings {
     this.layers = layers;
   }
 
-  find({ name, aliases = [] }: Pick<Setting, "name" | "aliases">): Entry | undefined {
+  /** The global and project tools.json, merged. */
+  tools: ToolsFile = {};
+
+  find({
+    name,
+    aliases = [],
+    paths = [],
+    fallback,
+  }: Pick<Setting, "name" | "aliases" | "paths" | "fallback">): Entry | undefined {
     for (const { entries } of this.layers) {
-      const found = [name, ...aliases].find((candidate) => entries.has(candidate));
+      const found = [name, ...aliases, ...paths].find((candidate) => entries.has(candidate));
       if (found) return entries.get(found);
     }
-    return undefined;
+    const elsewhere = fallback?.(this);
+    return elsewhere && { name, ...elsewhere };
   }
 
   /** Validates on use, so that one bad value stops only the commands that need it. */
   get<Value>(setting: Setting<Value>): Value {
     const entry = this.find(setting);
-    if (entry && setting.secret) this.conceal(entry.value);
-    const parsed = v.safeParse(setting.schema, entry?.value);
+    const value = entry?.resolve?.() ?? entry?.value;
+    if (value && setting.secret) this.conceal(value);
+    const parsed = v.safeParse(setting.schema, value);
     if (parsed.success) return parsed.output;
     const { name, source } = entry ?? { name: setting.name, source: "its default" };
     const shown = entry && !setting.secret ? `=${JSON.stringify(withoutPassword(entry.value))}` : "";

@@ -2,7 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure.ts";
 import type { Attempt } from "../result.ts";
 import type { Ports } from "../runtime.ts";
-import { baseOverride, missingSettings, type Provider } from "./provider.ts";
+import {
+  type Account,
+  baseOverride,
+  keyOf,
+  missingSettings,
+  optionsOf,
+  type Provider,
+  type ProviderReply,
+  type ProviderRequest,
+} from "./provider.ts";
 import { defaultHint, replyFailure, toProviderReply } from "./reply.ts";
 import { awaitTurn, coolDownAfter, duration } from "./turn.ts";
 
@@ -87,18 +96,32 @@ async function exchange<Input, Output>(
   const { base } = provider;
   const operatorBase =
     settings.get(baseOverride(provider)) ?? (typeof base === "string" ? undefined : settings.get(base));
-  const key = (provider.key && settings.get(provider.key)) ?? "";
-  const { path, ...request } = provider.request(input, { key, settings });
-  const answer = await http({
-    redirect: "same-origin",
-    ...request,
-    url: String(operatorBase ?? base).replace(/\/+$/, "") + path,
-    headers: { accept: "application/json", ...request.headers },
-    operatorEndpoint: operatorBase !== undefined,
-    timeoutMs,
-  });
-  const reply = toProviderReply(answer, settings);
-  const failure = provider.diagnose?.(reply) ?? (reply.status >= 300 ? replyFailure(reply) : undefined);
-  if (failure) throw failure.with({ retryAfterMs: failure.retryAfterMs ?? answer.retryAfterMs });
-  return provider.parse(reply, input);
+  const keySetting = keyOf(provider);
+  const account: Account = {
+    key: (keySetting && settings.get(keySetting)) ?? "",
+    settings,
+    options: optionsOf(provider, settings),
+    base: String(operatorBase ?? base).replace(/\/+$/, ""),
+  };
+  const deadline = Date.now() + timeoutMs;
+
+  async function send({ path, ...request }: ProviderRequest): Promise<ProviderReply> {
+    const answer = await http({
+      redirect: "same-origin",
+      ...request,
+      url: account.base + path,
+      headers: { accept: "application/json", ...request.headers },
+      operatorEndpoint: operatorBase !== undefined,
+      timeoutMs: deadline - Date.now(),
+    });
+    const reply = toProviderReply(answer, settings);
+    const isFailure = reply.status >= 300 && !provider.accepts?.(reply);
+    const failure = provider.diagnose?.(reply) ?? (isFailure ? replyFailure(reply) : undefined);
+    if (failure) throw failure.with({ retryAfterMs: failure.retryAfterMs ?? answer.retryAfterMs });
+    return reply;
+  }
+
+  const session = await provider.handshake?.(send, account);
+  const request = provider.request(input, account);
+  return provider.parse(await send({ ...request, headers: { ...session, ...request.headers } }), input);
 }

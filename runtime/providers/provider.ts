@@ -1,6 +1,7 @@
 import type * as v from "valibot";
-import { defineSetting, httpUrl, type OptionalSetting, type Setting } from "../config/setting.ts";
+import { defaultOf, defineSetting, httpUrl, type OptionalSetting, type Setting } from "../config/setting.ts";
 import type { Settings } from "../config/settings.ts";
+import type { Budget, ProviderOptions } from "../config/tools-schema.ts";
 import type { Failure } from "../failure.ts";
 import type { HttpRequest } from "../http/types.ts";
 import type { Pace } from "../store/pacing.ts";
@@ -9,11 +10,19 @@ import type { Pace } from "../store/pacing.ts";
 export interface Service {
   /** Names it in attempts, cool-downs and `NORTHSTAR_BASE_URL_<NAME>`. */
   name: string;
+  /** Its other names, in settings and on the command line. */
+  aliases?: readonly string[];
   /** The vendor's origin, or the setting that holds the URL of the operator's own instance. */
   base: string | OptionalSetting;
   key?: OptionalSetting;
   /** The service also answers without its key. */
   keyOptional?: boolean;
+  /** The vendor has a capped tier with no key, used only under `NORTHSTAR_KEYLESS_FALLBACK`. */
+  keylessTier?: boolean;
+  /** Applies unless tools.json overrides it. Without one, the vendor manages the limit. */
+  budget?: Budget;
+  /** For the docs: what the adapter was checked against. */
+  checked?: string;
   /** Any further settings that `request` reads. */
   settings?: readonly Setting[];
   pace?: readonly Pace[];
@@ -21,10 +30,19 @@ export interface Service {
   coolDownMs?: number;
   /** Recognises failures that the status code hides or misnames. Asked about every reply, before all else. */
   diagnose?(reply: ProviderReply): Failure | undefined;
+  /** Recognises an error status that is really an answer, such as "no results", and sends it on to `parse`. */
+  accepts?(reply: ProviderReply): boolean;
 }
 
 /** One call to a service. It builds a request and parses a reply; `callProvider` does the rest. */
 export interface Provider<Input, Output> extends Service {
+  /** What one call costs in the unit of its default budget. 1 if not given. */
+  cost?(input: Input, options: ProviderOptions): number;
+  /** Requests that must come first, such as opening a session. Returns headers for the call itself. */
+  handshake?(
+    send: (request: ProviderRequest) => Promise<ProviderReply>,
+    account: Account,
+  ): Promise<Record<string, string | undefined>>;
   request(input: Input, account: Account): ProviderRequest;
   parse(reply: ProviderReply, input: Input): Output | Promise<Output>;
 }
@@ -33,6 +51,10 @@ export interface Account {
   /** Empty only where the key is optional. */
   key: string;
   settings: Settings;
+  /** Its entry under `providers` in tools.json. */
+  options: ProviderOptions;
+  /** The URL that paths are appended to. */
+  base: string;
 }
 
 export interface ProviderRequest
@@ -53,14 +75,25 @@ export interface ProviderReply {
 
 /** The settings that must be set before `service` can be called. */
 export function missingSettings(service: Service, settings: Settings): Setting[] {
-  const base =
-    typeof service.base === "string" || settings.find(baseOverride(service)) ? undefined : service.base;
-  const required = [base, service.keyOptional ? undefined : service.key];
+  const hasBase =
+    typeof service.base === "string" || defaultOf(service.base) || settings.find(baseOverride(service));
+  const base = hasBase ? undefined : (service.base as OptionalSetting);
+  const required = [base, service.keyOptional ? undefined : keyOf(service)];
   return required.filter((setting) => setting !== undefined).filter((setting) => !settings.find(setting));
 }
 
-export function settingsOf({ base, key, settings = [] }: Service): Setting[] {
-  return [base, key, ...settings].filter((setting) => typeof setting === "object");
+/** Its key, which tools.json can also give. */
+export function keyOf({ name, aliases = [], key }: Service): OptionalSetting | undefined {
+  return key && { ...key, paths: [name, ...aliases].map((each) => `providers.${each}.apiKey`) };
+}
+
+export function optionsOf({ name, aliases = [] }: Service, { tools }: Settings): ProviderOptions {
+  return Object.assign({}, ...[...aliases, name].map((each) => tools.providers?.[each]));
+}
+
+export function settingsOf(service: Service): Setting[] {
+  const { base, settings = [] } = service;
+  return [base, keyOf(service), ...settings].filter((setting) => typeof setting === "object");
 }
 
 export function baseOverride({ name }: Service): OptionalSetting {

@@ -1,0 +1,144 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import type { Settings } from "./config/settings.ts";
+import { Failure, messageOf } from "./failure.ts";
+
+/** An optional outside program. */
+export interface Program {
+  name: string;
+  /** The command that installs it. Northstar never runs this. */
+  install: string;
+}
+
+export interface Invocation {
+  args: readonly string[];
+  /** Added to a minimal environment, which holds none of Northstar's keys. */
+  env?: Readonly<Record<string, string | undefined>>;
+  cwd?: string;
+  timeoutMs: number;
+  maxBytes?: number;
+}
+
+export interface Exit {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+const INHERITED =
+  "PATH HOME LANG TMPDIR TEMP USERPROFILE APPDATA LOCALAPPDATA SystemRoot XDG_CONFIG_HOME".split(" ");
+const DEFAULT_MAX_BYTES = 10_000_000;
+const IS_WINDOWS = process.platform === "win32";
+
+export function findProgram(name: string, settings: Settings): string | undefined {
+  const folders = settings.find({ name: "PATH", aliases: ["Path"] })?.value.split(delimiter) ?? [];
+  // A relative entry would let the working directory supply the program.
+  const absolute = folders.filter((folder) => /^([a-z]:)?[\\/]/i.test(folder));
+  return absolute.map((folder) => join(folder, IS_WINDOWS ? `${name}.exe` : name)).find(isExecutable);
+}
+
+export function minimalEnvironment(settings: Settings): Record<string, string | undefined> {
+  return Object.fromEntries(INHERITED.map((name) => [name, settings.find({ name })?.value]));
+}
+
+/** Child processes for one call: never through a shell, and ended with all their descendants. */
+export class Programs {
+  readonly #settings: Settings;
+  readonly #signal: AbortSignal;
+
+  constructor(settings: Settings, signal: AbortSignal) {
+    this.#settings = settings;
+    this.#signal = signal;
+  }
+
+  has({ name }: Program): boolean {
+    return findProgram(name, this.#settings) !== undefined;
+  }
+
+  /** Any exit code is a result. A missing program, the deadline and the output cap throw. */
+  async run(
+    { name, install }: Program,
+    { args, env, cwd, timeoutMs, maxBytes = DEFAULT_MAX_BYTES }: Invocation,
+  ): Promise<Exit> {
+    const file = findProgram(name, this.#settings);
+    if (!file)
+      throw new Failure("not_configured", `${name} is not installed.`, { hint: `Install it: ${install}` });
+    const { spawn } = await import("node:child_process");
+    const signal = this.#signal;
+    signal.throwIfAborted();
+    const child = spawn(file, args, {
+      cwd: cwd ?? tmpdir(),
+      env: { ...minimalEnvironment(this.#settings), ...env },
+      stdio: ["ignore", "pipe", "pipe"],
+      detached: !IS_WINDOWS,
+    });
+    const { promise, resolve, reject } = Promise.withResolvers<number | null>();
+    let size = 0;
+    const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
+      const chunks: Buffer[] = [];
+      stream.on("data", (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > maxBytes) reject(new Failure("too_large", `${name} printed more than ${maxBytes} bytes.`));
+        else chunks.push(chunk);
+      });
+      return chunks;
+    });
+    const killTree = (): void => {
+      try {
+        if (child.pid && IS_WINDOWS)
+          spawn("taskkill", ["/T", "/F", "/PID", String(child.pid)]).on("error", () => {});
+        else if (child.pid) process.kill(-child.pid, "SIGKILL");
+      } catch {
+        // The whole group has already ended.
+      }
+    };
+    const cancel = (): void => reject(signal.reason);
+    const deadline = setTimeout(
+      () => reject(new Failure("timeout", `${name} did not finish in ${timeoutMs / 1000} s.`)),
+      timeoutMs,
+    );
+    signal.addEventListener("abort", cancel);
+    child.on("close", resolve);
+    child.on("error", (error) =>
+      reject(
+        new Failure("not_configured", `${name} won't start: ${messageOf(error)}.`, {
+          hint: `Reinstall it: ${install}`,
+        }),
+      ),
+    );
+    try {
+      return {
+        code: await promise,
+        stdout: Buffer.concat(stdout).toString(),
+        stderr: Buffer.concat(stderr).toString(),
+      };
+    } finally {
+      clearTimeout(deadline);
+      signal.removeEventListener("abort", cancel);
+      killTree();
+    }
+  }
+
+  /** A private folder for a program's files, removed when `work` ends. `read` takes a name inside it. */
+  async inScratchFolder<Value>(
+    work: (folder: string, read: (name: string) => Promise<Uint8Array<ArrayBuffer>>) => Promise<Value>,
+  ): Promise<Value> {
+    const folder = await mkdtemp(join(tmpdir(), "northstar-"));
+    try {
+      return await work(folder, (name) => readFile(join(folder, name)));
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
