@@ -52,3 +52,16 @@ sharedTest("recognises the recorded challenges, even with status 200", async () 
     await expect(parseRecorded(name)).rejects.toMatchObject({ code: "rate_limited" });
   }
 });
+
+test("searches the region that tools.json names", () => {
+  expect(duckduckgo.request(PLAIN_QUERY, { options: { ddgsRegion: "de-de" } }).form).toMatchObject({
+    kl: "de-de",
+  });
+});
+
+test("offers the keyless fallback before any key when it is blocked", async () => {
+  const { call } = await against(duckduckgo, [{ status: 202, body: "" }]);
+  await expect(call(PLAIN_QUERY)).rejects.toMatchObject({
+    hint: expect.stringMatching(/NORTHSTAR_KEYLESS_FALLBACK=1.*TAVILY_API_KEY/),
+  });
+});

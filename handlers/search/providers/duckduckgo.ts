@@ -9,19 +9,21 @@ const REDIRECT_SYNTAX = /(?<=^|\s)!\S+|^\\\S+/g;
 export const duckduckgo: SearchProvider = {
   name: "duckduckgo",
   base: "https://html.duckduckgo.com",
+  budget: { mode: "unlimited" },
+  checked: "Recorded pages",
   filters: { domains: true, dates: "recency" },
   // Clients report blocks after a few searches 2 s apart, and none at 10 s.
   pace: [{ intervalMs: 1000 }, { intervalMs: 10_000, burst: 4 }],
   // Blocks last 7 to 30 minutes, and an early retry renews them.
   coolDownMs: 600_000,
 
-  request: (query) => ({
+  request: (query, { options }) => ({
     path: "/html/",
     headers: { accept: "text/html", referer: "https://html.duckduckgo.com/" },
     form: {
       q: withSiteOperators(query).replace(REDIRECT_SYNTAX, '"$&"'),
       b: "",
-      kl: "us-en",
+      kl: options.ddgsRegion ?? "us-en",
       df: query.recency?.[0],
     },
     redirect: "manual",
@@ -43,7 +45,7 @@ export const duckduckgo: SearchProvider = {
 
 function blocked(): Failure {
   return new Failure("rate_limited", "It asked for a bot check in place of results.", {
-    hint: "For steady searching, set TAVILY_API_KEY, EXA_API_KEY, BRAVE_API_KEY or SEARXNG_BASE_URL.",
+    hint: "Set NORTHSTAR_KEYLESS_FALLBACK=1 to fall back to other vendors' keyless search, or set TAVILY_API_KEY, EXA_API_KEY, BRAVE_API_KEY or SEARXNG_BASE_URL.",
   });
 }
 

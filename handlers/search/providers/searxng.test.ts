@@ -25,3 +25,8 @@ test("explains an instance that has JSON switched off", async () => {
   const { call } = await against(searxng, [{ status: 403, body: "Forbidden" }]);
   await expect(call(PLAIN_QUERY)).rejects.toMatchObject({ hint: expect.stringContaining("search.formats") });
 });
+
+test("asks for a category by the instance's name for it", async () => {
+  const { fields } = await sentRequest(searxng, { ...PLAIN_QUERY, category: "video" }, empty);
+  expect(fields.categories).toBe("videos");
+});

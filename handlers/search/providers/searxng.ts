@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { httpUrl } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
-import { type SearchProvider, withSiteOperators } from "../provider.ts";
+import { type Category, type SearchProvider, withSiteOperators } from "../provider.ts";
 
 const Reply = v.object({
   results: v.array(
@@ -18,16 +18,26 @@ const Reply = v.object({
 /** SearXNG reads `!name`, `:lang` and `<seconds` as choices of engine, language and timeout. */
 const INSTANCE_SYNTAX = /(?<=^|\s)[!:<]\S+/g;
 
+const TABS: Partial<Record<Category, string>> = {
+  news: "news",
+  research: "science",
+  "research paper": "science",
+  video: "videos",
+};
+
 export const searxng: SearchProvider = {
   name: "searxng",
   base: {
     name: "SEARXNG_BASE_URL",
     aliases: ["SEARXNG_URL"],
+    paths: ["providers.searxng.instanceUrl"],
     description: "The URL of your SearXNG instance.",
     schema: httpUrl,
     sends: "queries to that instance and its engines",
   },
-  filters: { domains: true, dates: "recency" },
+  budget: { mode: "unlimited" },
+  checked: "Notes on the server's source",
+  filters: { domains: true, dates: "recency", categories: Object.keys(TABS) as Category[] },
 
   request: (query) => ({
     path: "/search",
@@ -35,6 +45,7 @@ export const searxng: SearchProvider = {
       q: withSiteOperators(query).replace(INSTANCE_SYNTAX, '"$&"'),
       format: "json",
       time_range: query.recency,
+      categories: query.category && TABS[query.category],
     },
   }),
 

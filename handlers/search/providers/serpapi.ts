@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { type SearchProvider, withSiteOperators } from "../provider.ts";
+import { tbsOf } from "./google-dates.ts";
+
+const Reply = v.object({
+  organic_results: v.array(
+    v.object({
+      link: v.string(),
+      title: v.nullish(v.string()),
+      snippet: v.nullish(v.string()),
+      date: v.nullish(v.string()),
+    }),
+  ),
+});
+const NoResults = v.object({ error: v.pipe(v.string(), v.includes("hasn't returned any results")) });
+
+export const serpapi: SearchProvider = {
+  name: "serpapi",
+  base: "https://serpapi.com",
+  key: apiKey("SERPAPI_KEY", "SerpApi", "SERPAPI_API_KEY"),
+  checked: "Request compared with serpapi 2.2",
+  filters: { domains: true, dates: "range" },
+
+  request: (query, { key }) => ({
+    path: "/search",
+    query: { engine: "google", output: "json", q: withSiteOperators(query), tbs: tbsOf(query), api_key: key },
+  }),
+
+  // 429 stands for both the hourly cap and a used-up plan.
+  diagnose: (reply) =>
+    reply.status === 429 && /run out of searches/i.test(reply.text)
+      ? replyFailure(reply, "quota_exceeded")
+      : undefined,
+
+  parse: (reply) =>
+    reply.match(NoResults)
+      ? []
+      : reply.json(Reply).organic_results.map(({ link, title, snippet, date }) => ({
+          url: link,
+          title,
+          snippet,
+          published: date,
+        })),
+};

@@ -1,0 +1,44 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { type SearchProvider, withSiteOperators } from "../provider.ts";
+import { tbsOf } from "./google-dates.ts";
+
+const Reply = v.object({
+  organic: v.array(
+    v.object({
+      link: v.string(),
+      title: v.nullish(v.string()),
+      snippet: v.nullish(v.string()),
+      date: v.nullish(v.string()),
+    }),
+  ),
+});
+
+/** Google gives no more on one page. */
+const MAX_COUNT = 10;
+
+export const serper: SearchProvider = {
+  name: "serper",
+  base: "https://google.serper.dev",
+  key: apiKey("SERPER_API_KEY", "Serper"),
+  budget: { mode: "hard", limit: 2500, period: "lifetime", unit: "request" },
+  checked: "Third-party clients' notes only",
+  filters: { domains: true, dates: "range" },
+
+  request: (query, { key }) => ({
+    path: "/search",
+    headers: { "x-api-key": key },
+    json: { q: withSiteOperators(query), num: Math.min(query.limit, MAX_COUNT), tbs: tbsOf(query) },
+  }),
+
+  diagnose: (reply) =>
+    reply.status === 400 && /not enough credits/i.test(reply.text)
+      ? replyFailure(reply, "quota_exceeded")
+      : undefined,
+
+  parse: (reply) =>
+    reply
+      .json(Reply)
+      .organic.map(({ link, title, snippet, date }) => ({ url: link, title, snippet, published: date })),
+};

@@ -1,0 +1,49 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { isoDay } from "../../shared/dates.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
+
+const Reply = v.object({
+  results: v.array(
+    v.object({
+      url: v.string(),
+      title: v.nullish(v.string()),
+      content: v.nullish(v.string()),
+      description: v.nullish(v.string()),
+      published_date: v.nullish(v.string()),
+    }),
+  ),
+});
+
+const MAX_DOMAINS = 10;
+
+export const sofya: SearchProvider = {
+  name: "sofya",
+  base: "https://sofya.co",
+  key: apiKey("SOFYA_API_KEY", "Sofya"),
+  checked: "Notes on the vendor's MCP server",
+  filters: { domains: true, dates: "range", categories: ["news"] },
+
+  request: ({ text, limit, includeDomains, excludeDomains, from, to, category }, { key, options }) => ({
+    path: "/v1/search",
+    headers: { authorization: `Bearer ${key}` },
+    json: {
+      query: text,
+      max_results: limit,
+      search_depth: options.searchDepth ?? "basic",
+      topic: category === "news" ? "news" : (options.topic ?? "general"),
+      // A shortened list would hide the other domains, so a long one is applied only to the results.
+      include_domains: includeDomains.length > MAX_DOMAINS ? undefined : ifAny(includeDomains),
+      exclude_domains: ifAny(excludeDomains.slice(0, MAX_DOMAINS)),
+      freshness: from || to ? `${from ?? "1970-01-01"}:${to ?? isoDay(Date.now())}` : undefined,
+    },
+  }),
+
+  parse: (reply) =>
+    reply.json(Reply).results.map(({ url, title, content, description, published_date }) => ({
+      url,
+      title,
+      snippet: description || content,
+      published: published_date,
+    })),
+};

@@ -1,0 +1,39 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
+
+const Reply = v.object({
+  organic: v.array(
+    v.object({
+      url: v.string(),
+      title: v.nullish(v.string()),
+      description: v.nullish(v.string()),
+    }),
+  ),
+});
+
+export const websearchapi: SearchProvider = {
+  name: "websearchapi",
+  base: "https://api.websearchapi.ai",
+  key: apiKey("WEBSEARCHAPI_API_KEY", "WebSearchAPI.ai"),
+  budget: { mode: "hard", limit: 2000, period: "month", unit: "credit" },
+  checked: "Third-party clients' notes only",
+  // Nothing confirms that it honours `timeframe`, so undated results keep their warning.
+  filters: { domains: true, dates: false },
+
+  request: (query, { key }) => ({
+    path: "/ai-search",
+    headers: { authorization: `Bearer ${key}` },
+    json: {
+      query: query.text,
+      maxResults: query.limit,
+      includeContent: false,
+      timeframe: query.recency,
+      includeDomains: ifAny(query.includeDomains),
+      excludeDomains: ifAny(query.excludeDomains),
+    },
+  }),
+
+  parse: (reply) =>
+    reply.json(Reply).organic.map(({ url, title, description }) => ({ url, title, snippet: description })),
+};
