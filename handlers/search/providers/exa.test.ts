@@ -31,3 +31,19 @@ test("sends its filters upstream and asks for text", async () => {
     },
   });
 });
+
+test("names categories as Exa does", async () => {
+  const { fields } = await sentRequest(exa, { ...PLAIN_QUERY, category: "research paper" }, empty);
+  expect(fields).toMatchObject({ query: "rust async", category: "publication" });
+});
+
+test("steers to code by words, since Exa has no such category", async () => {
+  const { fields } = await sentRequest(exa, { ...PLAIN_QUERY, category: "code" }, empty);
+  expect(fields.query).toMatch(/^Code .*rust async$/);
+  expect(fields).not.toHaveProperty("category");
+});
+
+test("charges for each result above ten", () => {
+  expect(exa.cost?.(PLAIN_QUERY, {})).toBeCloseTo(0.007, 6);
+  expect(exa.cost?.({ ...PLAIN_QUERY, limit: 20 }, {})).toBeCloseTo(0.017, 6);
+});

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { apiKey } from "../../../runtime/config/setting.ts";
-import { ifAny, type SearchProvider } from "../provider.ts";
+import { type Category, ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
   results: v.array(
@@ -14,17 +14,36 @@ const Reply = v.object({
   ),
 });
 
+const OWN_CATEGORIES: Partial<Record<Category, string>> = {
+  company: "company",
+  "financial report": "financial report",
+  news: "news",
+  people: "people",
+  "personal site": "personal site",
+  research: "publication",
+  "research paper": "publication",
+};
+
 export const exa: SearchProvider = {
   name: "exa",
   base: "https://api.exa.ai",
   key: apiKey("EXA_API_KEY", "Exa"),
-  filters: { domains: true, dates: "range" },
+  budget: { mode: "hard", limit: 10, period: "month", unit: "usd", pool: "exa" },
+  cost: ({ limit }) => 0.007 + 0.001 * Math.max(0, limit - 10),
+  checked: "Request compared with exa-js 2.28",
+  filters: {
+    domains: true,
+    dates: "range",
+    categories: ["code", ...(Object.keys(OWN_CATEGORIES) as Category[])],
+  },
 
   request: (query, { key }) => ({
     path: "/search",
     headers: { "x-api-key": key },
     json: {
-      query: query.text,
+      // Exa has no category for code, but ranks by meaning, so words can steer it.
+      query: query.category === "code" ? `Code examples and API documentation: ${query.text}` : query.text,
+      category: query.category && OWN_CATEGORIES[query.category],
       numResults: query.limit,
       includeDomains: ifAny(query.includeDomains),
       excludeDomains: ifAny(query.excludeDomains),

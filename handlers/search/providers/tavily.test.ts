@@ -41,3 +41,24 @@ sharedTest("parses the recorded replies", async () => {
   expect(hits[1]).toMatchObject({ url: "https://ai.pydantic.dev/", title: "Pydantic AI - Pydantic AI" });
   expect((await call(PLAIN_QUERY)).map(({ url }) => url)).toEqual(replies[1].results.map(({ url }) => url));
 });
+
+test("with no key, uses the keyless tier", async () => {
+  const { headers } = await sentRequest({ ...tavily, keyOptional: true, key: undefined }, PLAIN_QUERY, empty);
+  expect(headers).not.toHaveProperty("authorization");
+  expect(headers).toMatchObject({ "x-tavily-access-mode": "keyless" });
+});
+
+test("reads the keyless limit and the wait that it names", async () => {
+  const error = { code: "daily_cap_reached", message: "Daily cap reached", retry_after_seconds: 3600 };
+  const { call } = await against(tavily, [{ status: 429, body: { error } }]);
+  await expect(call(PLAIN_QUERY)).rejects.toMatchObject({
+    code: "rate_limited",
+    retryAfterMs: 3_600_000,
+    hint: expect.stringContaining("TAVILY_API_KEY"),
+  });
+});
+
+test("asks for news", async () => {
+  const { fields } = await sentRequest(tavily, { ...PLAIN_QUERY, category: "news" }, empty);
+  expect(fields.topic).toBe("news");
+});

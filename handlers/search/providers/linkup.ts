@@ -1,0 +1,55 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
+
+const Reply = v.object({
+  results: v.array(
+    v.object({
+      url: v.string(),
+      type: v.nullish(v.string()),
+      name: v.nullish(v.string()),
+      content: v.nullish(v.string()),
+    }),
+  ),
+});
+
+const refusal = (code: string) => v.object({ error: v.object({ code: v.literal(code) }) });
+const NoResults = refusal("SEARCH_QUERY_NO_RESULT");
+const NoCredit = refusal("INSUFFICIENT_FUNDS_CREDITS");
+
+export const linkup: SearchProvider = {
+  name: "linkup",
+  base: "https://api.linkup.so",
+  key: apiKey("LINKUP_API_KEY", "Linkup"),
+  budget: { mode: "hard", limit: 20, period: "month", unit: "usd" },
+  cost: (_, { depth }) => (depth === "deep" ? 0.05 : 0.005),
+  checked: "Request compared with linkup-sdk 3.4",
+  filters: { domains: true, dates: "range" },
+
+  request: (query, { key, options }) => ({
+    path: "/v1/search",
+    headers: { authorization: `Bearer ${key}` },
+    json: {
+      q: query.text,
+      depth: options.depth ?? "standard",
+      outputType: "searchResults",
+      maxResults: query.limit,
+      includeDomains: ifAny(query.includeDomains),
+      excludeDomains: ifAny(query.excludeDomains),
+      fromDate: query.from,
+      toDate: query.to,
+    },
+  }),
+
+  diagnose: (reply) => reply.match(NoCredit) && replyFailure(reply, "quota_exceeded"),
+  accepts: (reply) => reply.match(NoResults) !== undefined,
+
+  parse: (reply) =>
+    reply.match(NoResults)
+      ? []
+      : reply
+          .json(Reply)
+          .results.filter(({ type }) => type !== "image")
+          .map(({ url, name, content }) => ({ url, title: name, snippet: content })),
+};

@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
+
+const Reply = v.object({
+  results: v.array(
+    v.object({
+      url: v.string(),
+      title: v.nullish(v.string()),
+      publish_date: v.nullish(v.string()),
+      excerpts: v.nullish(v.array(v.string())),
+    }),
+  ),
+});
+
+export const parallel: SearchProvider = {
+  name: "parallel",
+  base: "https://api.parallel.ai",
+  key: apiKey("PARALLEL_API_KEY", "Parallel"),
+  checked: "Request compared with parallel-web 1.3",
+  // It takes a first day, but no last one.
+  filters: { domains: true, dates: "recency" },
+
+  request: (query, { key }) => ({
+    path: "/v1/search",
+    headers: { "x-api-key": key },
+    json: {
+      search_queries: [query.text],
+      objective: query.text,
+      advanced_settings: {
+        max_results: Math.min(query.limit, 20),
+        source_policy: {
+          include_domains: ifAny(query.includeDomains),
+          exclude_domains: ifAny(query.excludeDomains),
+          after_date: query.from,
+        },
+      },
+    },
+  }),
+
+  parse: (reply) =>
+    reply.json(Reply).results.map(({ url, title, excerpts, publish_date }) => ({
+      url,
+      title,
+      snippet: excerpts?.join(" … "),
+      published: publish_date,
+    })),
+};
