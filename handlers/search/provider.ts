@@ -43,6 +43,8 @@ export interface Hit {
 export interface SearchProvider extends Provider<SearchQuery, Hit[]> {
   /** What the vendor filters by. The rest is applied to its results. */
   filters: { domains: boolean; dates: "range" | "recency" | false; categories?: readonly Category[] };
+  /** Its default deadline, where the usual one is too short, as when a model does the searching. */
+  timeoutMs?: number;
 }
 
 /** The query with its domain filters as `site:` operators. Domains were validated as bare host names. */
