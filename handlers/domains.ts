@@ -1,10 +1,11 @@
 import type { Command, Domain } from "./command.ts";
+import docs from "./docs/index.ts";
 import evidence from "./evidence/index.ts";
 import fetchDomain from "./fetch/index.ts";
 import meta from "./meta/index.ts";
 import search from "./search/index.ts";
 
-export const domains: readonly Domain[] = [search, fetchDomain, evidence, meta];
+export const domains: readonly Domain[] = [search, fetchDomain, docs, evidence, meta];
 
 const loaders = new Map<string, Domain["commands"][string]>(
   domains.flatMap(({ name, commands }) =>

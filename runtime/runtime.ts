@@ -6,6 +6,7 @@ import type { Settings } from "./config/settings.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
+import type { Locked } from "./lockfiles/locked.ts";
 import { loadModel, MODEL, type Model } from "./model.ts";
 import { version } from "./package.ts";
 import type { PdfPort } from "./pdf.ts";
@@ -41,7 +42,10 @@ export interface Ports extends Call {
   files: Files;
   programs: Programs;
   http(request: HttpRequest): Promise<HttpReply>;
+  isPublicHost: HttpClient["isPublicHost"];
   extractPdf: PdfPort;
+  /** The version that the project's lockfile holds for one of these package names. */
+  lockedVersion(names: readonly string[]): Promise<Locked | undefined>;
   /** The host's model, or else the one that the operator set, if either exists. */
   model(): Promise<Model | undefined>;
   attempts: Attempt[];
@@ -85,7 +89,10 @@ export class Runtime {
       ),
       programs: new Programs(settings, call.signal),
       http: (request) => this.#client().request({ ...request, signal: request.signal ?? call.signal }),
+      isPublicHost: (url) => this.#client().isPublicHost(url),
       extractPdf: async (...args) => (await import("./pdf.ts")).extractPdf(...args),
+      lockedVersion: async (names) =>
+        (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#cwd, call.authority),
       model: async () => call.hostModel ?? this.#operatorModel(),
       attempts: [],
       warnings,

@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import type { Provider } from "../../runtime/providers/provider.ts";
+import { oneLine } from "../shared/text.ts";
+import { context7 } from "../shared/vendors/context7.ts";
+
+export const MAX_QUERY_CHARS = 500;
+export const LIBRARY_ID = /^(\/[\w.~-]+\/@?[\w.~-]+)(?:[/@]([\w@][\w.@/+-]*))?$/;
+
+const text = v.nullish(v.string(), "");
+const LibraryId = v.pipe(v.string(), v.startsWith("/"));
+
+const Library = v.object({
+  id: LibraryId,
+  title: text,
+  description: text,
+  totalSnippets: v.nullish(v.number()),
+  trustScore: v.nullish(v.number()),
+  versions: v.nullish(v.array(v.string()), []),
+});
+export type Library = v.InferOutput<typeof Library>;
+
+const Snippets = v.object({
+  codeSnippets: v.array(
+    v.object({
+      codeTitle: text,
+      codeDescription: text,
+      codeId: text,
+      codeList: v.array(v.object({ language: text, code: v.string() })),
+    }),
+  ),
+  infoSnippets: v.array(v.object({ pageId: text, breadcrumb: text, content: v.string() })),
+});
+
+const Moved = v.object({ redirectUrl: v.pipe(v.string(), v.regex(LIBRARY_ID)) });
+
+const authorize = (key: string) => ({ authorization: key ? `Bearer ${key}` : undefined });
+
+export function pageOf(libraryId: string): string {
+  return `https://context7.com${libraryId}`;
+}
+
+export const findLibraries: Provider<{ libraryName: string; query: string }, Library[]> = {
+  ...context7,
+  request: (query, { key }) => ({ path: "/api/v2/libs/search", headers: authorize(key), query }),
+  parse: (reply) => reply.json(v.object({ results: v.array(Library) })).results,
+};
+
+export const readLibrary: Provider<
+  { libraryId: string; query: string },
+  { markdown: string } | { movedTo: string }
+> = {
+  ...context7,
+  request: (query, { key }) => ({
+    path: "/api/v2/context",
+    headers: authorize(key),
+    query: { ...query, type: "json" },
+    // Its 301 names another library id in the body, not another URL.
+    redirect: "manual",
+  }),
+  accepts: ({ status }) => status === 301,
+  parse: (reply) =>
+    reply.status === 301
+      ? { movedTo: reply.json(Moved).redirectUrl }
+      : { markdown: toMarkdown(reply.json(Snippets)) },
+};
+
+function toMarkdown({ codeSnippets, infoSnippets }: v.InferOutput<typeof Snippets>): string {
+  const section = (title: string, source: string, ...parts: string[]): string =>
+    [`## ${oneLine(title) || "Documentation"}`, source && `Source: ${oneLine(source)}`, ...parts]
+      .filter(Boolean)
+      .join("\n\n");
+  return [
+    ...codeSnippets.map((each) =>
+      section(each.codeTitle, each.codeId, each.codeDescription, ...each.codeList.map(codeBlock)),
+    ),
+    ...infoSnippets.map((each) => section(each.breadcrumb, each.pageId, each.content)),
+  ].join("\n\n");
+}
+
+function codeBlock({ language, code }: { language: string; code: string }): string {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${oneLine(language)}\n${code}\n${fence}`;
+}
