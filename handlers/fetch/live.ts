@@ -7,6 +7,7 @@ import { pageUrl, webUrl } from "../shared/url.ts";
 import { type Body, download, openFile } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
+import { EXTERNAL_FETCH, SCRAPLING } from "./processors/settings.ts";
 import { failedReading, type Reading, toReading } from "./reading.ts";
 import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
@@ -18,6 +19,7 @@ export const CACHE_SECONDS = defineSetting({
 });
 
 const MAX_FORWARDS = 4;
+const WORTH_ANOTHER_READER = ["blocked", "rate_limited", "needs_javascript", "upstream_error"];
 
 /** Reads one URL or file. A failure comes back as a reading, so that the rest of a batch goes on. */
 export async function readLive(target: string, input: ReadInput, context: Context): Promise<Reading> {
@@ -37,12 +39,25 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     if (cached) return { snapshot: cached, cached: true, fragment: fragmentOf(place) };
 
     const [body, extracted] = await readPage(place, input, context);
-    const reading = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    const own = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    const reading = mayRescue(own, input, context)
+      ? await (await import("./processors/rescue.ts")).rescue(own, place, input, context)
+      : own;
     return { ...reading, fragment: fragmentOf(place) };
   } catch (error) {
     context.signal.throwIfAborted();
     return failedReading(Failure.from(error), { url, variant });
   }
+}
+
+/** No other reader can give the bytes as sent, or chosen pages of a PDF. */
+function mayRescue(
+  { failure }: Reading,
+  { mode, pages }: ReadInput,
+  { settings, programs }: Context,
+): boolean {
+  if (!failure || !WORTH_ANOTHER_READER.includes(failure.code) || mode === "raw" || pages) return false;
+  return settings.get(EXTERNAL_FETCH) || programs.has(SCRAPLING);
 }
 
 /** Follows pages that only forward, each through the same guard as a redirect. */
@@ -52,8 +67,10 @@ async function readPage(first: URL, input: ReadInput, context: Context): Promise
   for (let url = first, forwards = 0; forwards <= MAX_FORWARDS; forwards++) {
     context.progress(`Reading ${url.host}`);
     const body = await download(url, accept, context);
-    const extracted = await extract(body, input, context).catch((error: unknown) => {
-      throw httpFailure(body) ?? error;
+    const extracted = await extract(body, input, context).catch((error: unknown): Extracted => {
+      const failure = httpFailure(body);
+      if (!failure) throw error;
+      return { content: "", contentType: "", failure };
     });
     const next =
       extracted.forwardsTo && body.status < 300 ? webUrl(extracted.forwardsTo, body.url) : undefined;

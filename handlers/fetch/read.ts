@@ -11,6 +11,7 @@ import { toDocument } from "./document.ts";
 import { assertCoherent, DEFAULT_MAX_PAGES, ReadInput, targetsOf } from "./input.ts";
 import { CACHE_SECONDS, readLive } from "./live.ts";
 import { nextSteps, ReadOutput, render } from "./output.ts";
+import { processorSettings } from "./processors/settings.ts";
 import type { Reading } from "./reading.ts";
 import { readStored } from "./stored.ts";
 import { resolveTarget } from "./target.ts";
@@ -39,7 +40,7 @@ export default defineCommand({
       input: { urls: ["https://nodejs.org"], siteMap: true, query: "permissions" },
     },
   ],
-  settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS, ...modelSettings],
+  settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS, ...processorSettings, ...modelSettings],
   deadlineMs: 600_000,
 
   async run(input, context) {
@@ -60,8 +61,9 @@ export default defineCommand({
   render,
   nextSteps,
 
-  capabilities: () => [
+  capabilities: async (context) => [
     { name: "read pages, text, JSON, PDFs and image metadata", available: true, detail: "built in" },
+    ...(await import("./processors/chosen.ts")).processorCapabilities(context),
   ],
 });
 
@@ -114,7 +116,9 @@ async function answer(
   const outcome =
     read.outcome === "partial" || context.warnings.some(({ code }) => code === "citation_removed")
       ? "partial"
-      : "success";
+      : read.outcome === "degraded"
+        ? "degraded"
+        : "success";
   return { data: { responseId, documents, answer: answer.text, citations: answer.citations }, outcome };
 }
 
@@ -141,7 +145,8 @@ function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadD
   ) {
     return { data, outcome: "partial" };
   }
-  return { data, outcome: documents.every(({ passages }) => passages?.length === 0) ? "empty" : "success" };
+  if (documents.every(({ passages }) => passages?.length === 0)) return { data, outcome: "empty" };
+  return { data, outcome: warnings.some(({ code }) => code === "processor") ? "degraded" : "success" };
 }
 
 function errorOf({ url, status, error }: ReadDocument): ErrorInfo[] {

@@ -1,6 +1,6 @@
 import { createFetch, FetchError } from "ofetch";
 import { Failure, messageOf } from "../failure.ts";
-import { AddressGuard } from "./guard.ts";
+import { AddressGuard, isPublicHost } from "./guard.ts";
 import { firstHop, type Hop, nextHop } from "./hop.ts";
 import { type Network, SYSTEM_NETWORK, Transport } from "./transport.ts";
 import type { Fetch, HttpClient, HttpOptions, HttpReply, HttpRequest } from "./types.ts";
@@ -52,6 +52,7 @@ export function createHttpClient(options: HttpOptions, network: Network = SYSTEM
         request.signal?.removeEventListener("abort", cancel);
       });
     },
+    isPublicHost: (url) => isPublicHost(url, options.fetch ? undefined : network.resolve),
     close() {
       guarded.close();
       trusted.close();

@@ -50,6 +50,19 @@ export class AddressGuard {
   }
 }
 
+/** Without `resolve`, a name is judged by its spelling alone. */
+export async function isPublicHost(
+  url: URL,
+  resolve?: (host: string) => Promise<{ address: string }[]>,
+): Promise<boolean> {
+  const host = hostOf(url);
+  if (ipaddr.isValid(host)) return isPublic(destination(host));
+  if (/(^|\.)localhost$/.test(host)) return false;
+  if (!resolve) return true;
+  const found = await resolve(host).catch(() => []);
+  return found.length > 0 && found.every(({ address }) => isPublic(destination(address)));
+}
+
 /** An IPv6 address that wraps an IPv4 one (mapped, NAT64 or 6to4) leads there. */
 function destination(written: string): Address {
   const address = ipaddr.process(written);

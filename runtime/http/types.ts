@@ -48,5 +48,7 @@ export interface HttpOptions {
 
 export interface HttpClient {
   request(request: HttpRequest): Promise<HttpReply>;
+  /** Whether all of the host's addresses are public, whatever ranges are allowed. False if it has none. */
+  isPublicHost(url: URL): Promise<boolean>;
   close(): void;
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
+import { exaService } from "../../shared/vendors/exa.ts";
 import { type Category, ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -25,10 +25,7 @@ const OWN_CATEGORIES: Partial<Record<Category, string>> = {
 };
 
 export const exa: SearchProvider = {
-  name: "exa",
-  base: "https://api.exa.ai",
-  key: apiKey("EXA_API_KEY", "Exa"),
-  budget: { mode: "hard", limit: 10, period: "month", unit: "usd", pool: "exa" },
+  ...exaService,
   cost: ({ limit }) => 0.007 + 0.001 * Math.max(0, limit - 10),
   checked: "Request compared with exa-js 2.28",
   filters: {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
+import { firecrawlService } from "../../shared/vendors/firecrawl.ts";
 import { type Category, ifAny, type SearchProvider } from "../provider.ts";
 import { tbsOf } from "./google-dates.ts";
 
@@ -19,11 +19,8 @@ const OWN_CATEGORIES: Partial<Record<Category, string[]>> = {
 };
 
 export const firecrawl: SearchProvider = {
-  name: "firecrawl",
-  base: "https://api.firecrawl.dev",
-  key: apiKey("FIRECRAWL_API_KEY", "Firecrawl"),
+  ...firecrawlService,
   keylessTier: true,
-  budget: { mode: "hard", limit: 1000, period: "month", unit: "credit" },
   cost: ({ limit }) => 2 * Math.ceil(limit / 10),
   checked: "Request compared with @mendable/firecrawl-js 4.52",
   filters: { domains: true, dates: "range", categories: Object.keys(OWN_CATEGORIES) as Category[] },

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
+import { jinaService } from "../../shared/vendors/jina.ts";
 import type { SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -16,9 +16,7 @@ const Reply = v.object({
 const NoResults = v.object({ message: v.pipe(v.string(), v.startsWith("No search results")) });
 
 export const jina: SearchProvider = {
-  name: "jina",
-  base: "https://s.jina.ai",
-  key: apiKey("JINA_API_KEY", "Jina"),
+  ...jinaService,
   checked: "Vendor's docs",
   filters: { domains: true, dates: false },
 

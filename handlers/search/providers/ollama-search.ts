@@ -1,11 +1,7 @@
 import * as v from "valibot";
-import { apiKey, type OptionalSetting } from "../../../runtime/config/setting.ts";
-import { keyOf } from "../../../runtime/providers/provider.ts";
-import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { ollamaEndpoint, ollamaService } from "../../shared/vendors/ollama.ts";
 import type { SearchProvider } from "../provider.ts";
 
-const CLOUD = "https://ollama.com";
-const DAEMON_PORT = 11434;
 const MAX_RESULTS = 10;
 
 const Reply = v.object({
@@ -14,63 +10,15 @@ const Reply = v.object({
   ),
 });
 
-/** OLLAMA_HOST is also the daemon's listening address, so it may be just `0.0.0.0` or `:11434`. */
-function toUrl(host: string): string {
-  if (host === "ollama.com") return CLOUD;
-  const url = host.includes("://")
-    ? host
-    : `http://${host.replace(/^[^/]*/, (name) => (/:\d+$/.test(name) ? name : `${name}:${DAEMON_PORT}`))}`;
-  return url.replace(/\/\/(0\.0\.0\.0|\[::\])?(?=:\d)/, "//127.0.0.1");
-}
-
-const BASE_URL: OptionalSetting = {
-  name: "OLLAMA_SEARCH_BASE_URL",
-  aliases: ["OLLAMA_HOST"],
-  paths: ["providers.ollama.baseUrl", "providers.ollama-search.baseUrl"],
-  description: "A signed-in Ollama daemon to search through. With only a key, ollama.com is asked directly.",
-  schema: v.optional(
-    v.pipe(
-      v.string(),
-      v.transform(toUrl),
-      v.check((url) => /^https?:/i.test(url) && URL.canParse(url), "must be a host, or an http(s) URL"),
-    ),
-  ),
-  sends: "queries to that daemon, which forwards them to Ollama",
-  fallback(settings) {
-    const key = keyOf(ollamaSearch);
-    const entry = key && settings.find(key);
-    return entry && { value: CLOUD, source: entry.source };
-  },
-};
-
 export const ollamaSearch: SearchProvider = {
-  name: "ollama-search",
-  aliases: ["ollama"],
-  base: BASE_URL,
-  key: apiKey("OLLAMA_SEARCH_API_KEY", "Ollama", "OLLAMA_API_KEY"),
-  keyOptional: true,
-  budget: { mode: "unlimited" },
+  ...ollamaService,
   filters: { domains: false, dates: false },
   checked: "Cloud request read against the source of ollama 0.6 for Python; the daemon's from notes only",
 
-  request({ text, limit }, { key, settings }) {
-    const json = { query: text, max_results: Math.min(limit, MAX_RESULTS) };
-    // A daemon signs in for itself, so the key goes only to the cloud.
-    return new URL(settings.get(BASE_URL) ?? CLOUD).hostname === "ollama.com"
-      ? { path: "/api/web_search", headers: { authorization: key ? `Bearer ${key}` : undefined }, json }
-      : { path: "/api/experimental/web_search", json };
-  },
-
-  diagnose(reply) {
-    const direct = `set OLLAMA_SEARCH_API_KEY and ${BASE_URL.name}=${CLOUD}`;
-    const hints: Record<number, string> = {
-      401: `For a daemon, run \`ollama signin\`. For the cloud, ${direct}.`,
-      403: `Turn on the daemon's cloud features, or ${direct}.`,
-      404: `Update the Ollama daemon, or ${direct}.`,
-    };
-    const hint = hints[reply.status];
-    return hint ? replyFailure(reply).with({ hint }) : undefined;
-  },
+  request: ({ text, limit }, account) => ({
+    ...ollamaEndpoint("web_search", account),
+    json: { query: text, max_results: Math.min(limit, MAX_RESULTS) },
+  }),
 
   parse: (reply) =>
     reply.json(Reply).results.map(({ url, title, content }) => ({ url, title, snippet: content })),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
+import { parallelService } from "../../shared/vendors/parallel.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -14,9 +14,7 @@ const Reply = v.object({
 });
 
 export const parallel: SearchProvider = {
-  name: "parallel",
-  base: "https://api.parallel.ai",
-  key: apiKey("PARALLEL_API_KEY", "Parallel"),
+  ...parallelService,
   checked: "Request compared with parallel-web 1.3",
   // It takes a first day, but no last one.
   filters: { domains: true, dates: "recency" },

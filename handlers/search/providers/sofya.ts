@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
 import { isoDay } from "../../shared/dates.ts";
+import { sofyaService } from "../../shared/vendors/sofya.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -18,9 +18,7 @@ const Reply = v.object({
 const MAX_DOMAINS = 10;
 
 export const sofya: SearchProvider = {
-  name: "sofya",
-  base: "https://sofya.co",
-  key: apiKey("SOFYA_API_KEY", "Sofya"),
+  ...sofyaService,
   checked: "Notes on the vendor's MCP server",
   filters: { domains: true, dates: "range", categories: ["news"] },
 

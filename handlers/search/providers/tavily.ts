@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
-import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { tavilyService } from "../../shared/vendors/tavily.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -14,16 +13,9 @@ const Reply = v.object({
   ),
 });
 
-const KeylessLimit = v.object({
-  error: v.object({ code: v.string(), retry_after_seconds: v.nullish(v.number()) }),
-});
-
 export const tavily: SearchProvider = {
-  name: "tavily",
-  base: "https://api.tavily.com",
-  key: apiKey("TAVILY_API_KEY", "Tavily"),
+  ...tavilyService,
   keylessTier: true,
-  budget: { mode: "hard", limit: 1000, period: "month", unit: "credit" },
   checked: "Request compared with @tavily/core 0.7; recorded replies",
   filters: { domains: true, dates: "range", categories: ["news"] },
 
@@ -40,17 +32,6 @@ export const tavily: SearchProvider = {
       end_date: query.to,
     },
   }),
-
-  diagnose(reply) {
-    const limit = reply.match(KeylessLimit)?.error;
-    if (limit) {
-      return replyFailure(reply, "rate_limited").with({
-        hint: "Set TAVILY_API_KEY for a higher limit.",
-        retryAfterMs: limit.retry_after_seconds ? limit.retry_after_seconds * 1000 : undefined,
-      });
-    }
-    return [432, 433].includes(reply.status) ? replyFailure(reply, "quota_exceeded") : undefined;
-  },
 
   parse: (reply) =>
     reply.json(Reply).results.map(({ url, title, content, published_date }) => ({
