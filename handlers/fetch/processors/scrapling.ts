@@ -7,6 +7,8 @@ import { pageFailure } from "./processor.ts";
 import { PROCESSOR_TIMEOUT_MS, SCRAPLING, SCRAPLING_PROXY } from "./settings.ts";
 
 const OUTPUT = "page.html";
+/** It saves in the page's own encoding, without the header that names it. */
+const GARBLED = { code: "garbled", message: "Some characters were lost: the page's encoding is unknown." };
 
 /** Downloads `url` with Scrapling, reads the HTML with our own reader, and records the attempt. */
 export async function readWithScrapling(
@@ -22,7 +24,8 @@ export async function readWithScrapling(
     const extracted = await extract(body, options, context);
     if (extracted.failure) throw pageFailure(extracted.failure.message);
     attempt.outcome = "success";
-    return [body, extracted];
+    const garbled = extracted.content.includes("\uFFFD") ? [GARBLED] : [];
+    return [body, { ...extracted, warnings: [...(extracted.warnings ?? []), ...garbled] }];
   } catch (error) {
     const cause = Failure.from(error);
     const failure = cause.with({ message: context.settings.redact(`scrapling: ${cause.message}`) });
