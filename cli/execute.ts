@@ -5,7 +5,7 @@ import { mapStrings, oneLine } from "../handlers/shared/text.ts";
 import { parseArguments } from "./arguments.ts";
 import { fieldsOf, withFlagNames } from "./fields.ts";
 import { type Format, print } from "./output.ts";
-import { progressLine } from "./terminal.ts";
+import { progressLine, terminalConfirm } from "./terminal.ts";
 
 const EXIT_INTERRUPTED = 130;
 
@@ -18,7 +18,10 @@ export async function execute(commandId: string, args: string[], format: Format)
   const onInterrupt = (): void => interrupt.abort();
   process.once("SIGINT", onInterrupt);
   const progress = progressLine();
-  const app = createApp({ onProgress: (message) => progress.show(oneLine(message)) });
+  const app = createApp({
+    onProgress: (message) => progress.show(oneLine(message)),
+    confirm: terminalConfirm(),
+  });
   const result = await callCommand(app, commandId, input, { signal: interrupt.signal });
   progress.clear();
   await app.close();

@@ -7,10 +7,10 @@ import { commandWords } from "../handlers/syntax.ts";
 export function overview(style: Style): string {
   const entries = domains.map(({ name, summary, commands }) => {
     const lines = Object.keys(commands).map((verb) => commandWords(`${name}.${verb}`));
-    const verbs = lines.filter((line) => line.includes(" ")).map((line) => line.split(" ")[1]);
+    const verbs = lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.split(" ")[1]);
     const words = [
       verbs.length > 0 && `${name} ${verbs.join("|")}`,
-      ...lines.filter((line) => !line.includes(" ")),
+      ...lines.filter((line) => !line.startsWith(`${name} `)),
     ];
     return `  ${style.link(words.filter(Boolean).join(", "))}\n      ${summary}`;
   });

@@ -47,3 +47,19 @@ export function progressLine(): { show(message: string): void; clear(): void } {
     },
   };
 }
+
+/** A yes-or-no question, if there is a person at a terminal to put it to. */
+export function terminalConfirm(): ((question: string) => Promise<boolean>) | undefined {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  return async (question) => {
+    const { createInterface } = await import("node:readline/promises");
+    const terminal = createInterface({ input: process.stdin, output: process.stderr });
+    // Shown as escapes, since removing them would hide part of what is being approved.
+    process.stderr.write(
+      `${question.replace(/[^\P{C}\n\t]/gu, (code) => `\\u{${code.codePointAt(0)?.toString(16)}}`)}\n`,
+    );
+    const answer = await terminal.question("[y/N] ").catch(() => "");
+    terminal.close();
+    return /^y(es)?$/i.test(answer.trim());
+  };
+}

@@ -12,6 +12,8 @@ export interface Hooks {
   onProgress?: ((message: string) => void) | undefined;
   /** Judges claims and writes answers, in place of `PI_NORTHSTAR_MODEL`. */
   model?: Model | undefined;
+  /** Asks a person. Without it, whatever needs their consent is refused. */
+  confirm?: Call["confirm"];
 }
 
 export interface AppOptions extends RuntimeOptions, Hooks {
@@ -37,6 +39,7 @@ export function createApp(options: AppOptions = {}): App {
         signal: AbortSignal.any([request.signal, closing.signal]),
         progress: (message) => hooks.onProgress?.(message),
         hostModel: hooks.model,
+        confirm: hooks.confirm,
         nested: false,
       };
       const input = await readInput(request);
@@ -44,7 +47,7 @@ export function createApp(options: AppOptions = {}): App {
         runtime = undefined;
         throw error;
       });
-      return await dispatch(await runtime, commandId, input, call);
+      return await dispatch(await (await runtime).refreshed(), commandId, input, call);
     } catch (error) {
       return failedResult(commandId, Failure.from(error));
     }
@@ -97,6 +100,9 @@ const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   too_large: 413,
   unreadable: 422,
   citation_failed: 422,
+  budget_exceeded: 429,
+  ledger_unavailable: 503,
+  store_unavailable: 503,
   rate_limited: 429,
   quota_exceeded: 429,
   internal_error: 500,

@@ -1,6 +1,8 @@
 import type * as v from "valibot";
 import type { Setting } from "../runtime/config/setting.ts";
 import type { Failure } from "../runtime/failure.ts";
+import type { Program } from "../runtime/programs.ts";
+import type { Service } from "../runtime/providers/provider.ts";
 import type { Outcome, Result } from "../runtime/result.ts";
 import type { Ports } from "../runtime/runtime.ts";
 
@@ -24,6 +26,14 @@ export interface Step {
   label: string;
   commandId: string;
   input: Record<string, unknown>;
+}
+
+export interface ProviderUse {
+  service: Service;
+  /** It would be called as things are set now, given its key. */
+  inUse: boolean;
+  /** Input with which the command makes one small call to it. */
+  probe: object;
 }
 
 export interface Capability {
@@ -52,10 +62,13 @@ export interface Command<Input = unknown, Data = unknown, Given = Record<string,
     hidden?: readonly string[];
   };
   settings?: readonly Setting[];
+  /** The optional programs that it can use. */
+  programs?: readonly Program[];
   deadlineMs?: number;
   run(input: NoInfer<Input>, context: Context): Promise<Reply<NoInfer<Data>>>;
   render(data: NoInfer<Data>, style: Style): string;
   nextSteps?(data: NoInfer<Data>): Step[];
+  providers?(context: Context): ProviderUse[];
   capabilities?(context: Context): Capability[] | Promise<Capability[]>;
 }
 

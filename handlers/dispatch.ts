@@ -29,7 +29,7 @@ export async function dispatch(
   const { data, ...ending } = await run(command, given, contextFor(runtime, ports));
   const { outcome, error, attempts, warnings } = mapStrings(
     { ...ending, attempts: ports.attempts, warnings: ports.warnings },
-    (text) => stripControls(runtime.settings.redact(text)),
+    (text) => stripControls(ports.settings.redact(text)),
   );
   return {
     schema: "northstar.result.v1",

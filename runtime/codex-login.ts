@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { AGENT_DIR } from "./config/core.ts";
-import { resolvePath } from "./config/load.ts";
+import { resolvePath } from "./config/places.ts";
 import { apiKey, defineSetting, type OptionalSetting, type Setting } from "./config/setting.ts";
 import type { Settings } from "./config/settings.ts";
 

@@ -8,6 +8,8 @@ import { Failure, messageOf } from "./failure.ts";
 /** An optional outside program. */
 export interface Program {
   name: string;
+  /** What it adds, as in "for scanned PDFs". */
+  purpose?: string;
   /** The command that installs it. Northstar never runs this. */
   install: string;
 }

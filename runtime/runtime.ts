@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import type { Authority } from "./authority.ts";
-import { AGENT_DIR, ALLOW_RANGES, STORE_MAX_MB } from "./config/core.ts";
-import { type Environment, loadSettings, resolvePath, stateDir } from "./config/load.ts";
+import { Ledger } from "./budgets/ledger.ts";
+import { ALLOW_RANGES, STORE_MAX_MB } from "./config/core.ts";
+import { type Environment, knowsAgentDir, loadSettings } from "./config/load.ts";
+import { type Places, placesOf, resolvePath } from "./config/places.ts";
 import type { Settings } from "./config/settings.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
@@ -31,6 +33,8 @@ export interface Call {
   progress(message: string): void;
   /** The host's own model, such as Pi's active one. */
   hostModel?: Model | undefined;
+  /** Asks a person, where there is one. */
+  confirm?: ((question: string) => Promise<boolean>) | undefined;
   /** Made by another command, with arguments that may come from a page. */
   nested: boolean;
 }
@@ -38,7 +42,9 @@ export interface Call {
 /** All that a handler gets from outside. */
 export interface Ports extends Call {
   settings: Settings;
+  places: Places;
   store: Store;
+  ledger: Ledger;
   files: Files;
   programs: Programs;
   http(request: HttpRequest): Promise<HttpReply>;
@@ -53,29 +59,51 @@ export interface Ports extends Call {
   warn(code: string, message: string): void;
 }
 
-/** What outlives a call: settings, connections and the store. */
+/** An edit to a settings file takes effect after this long at most. */
+const SETTINGS_MAX_AGE_MS = 5000;
+
+/** What outlives a call: settings, connections, the store and the ledger. */
 export class Runtime {
-  readonly settings: Settings;
-  readonly #cwd: string;
-  readonly #fetch: HttpOptions["fetch"];
+  readonly #options: RuntimeOptions;
+  readonly #places: Places;
   readonly #databases: Databases;
-  #http: HttpClient | undefined;
+  readonly #ledger: Ledger;
+  /** By allowed ranges, so that a connection never outlives its permission. */
+  readonly #clients = new Map<string, HttpClient>();
+  #settings: Settings;
+  #loadedAt = Date.now();
   #model: Model | undefined;
 
-  static async start({ env, fetch, cwd = process.cwd() }: RuntimeOptions): Promise<Runtime> {
-    return new Runtime(await loadSettings(cwd, env), cwd, fetch);
+  static async start(options: RuntimeOptions): Promise<Runtime> {
+    const { env, cwd = process.cwd() } = options;
+    const settings = await loadSettings(cwd, env);
+    return new Runtime(settings, placesOf(settings, cwd), options);
   }
 
-  private constructor(settings: Settings, cwd: string, fetch: HttpOptions["fetch"]) {
-    this.settings = settings;
-    this.#cwd = cwd;
-    this.#fetch = fetch;
-    const file = join(stateDir(settings, cwd), "store.db");
-    this.#databases = new Databases(file, settings.get(STORE_MAX_MB) * 1024 * 1024);
+  private constructor(settings: Settings, places: Places, options: RuntimeOptions) {
+    this.#settings = settings;
+    this.#places = places;
+    this.#options = options;
+    this.#databases = new Databases(
+      join(places.stateDir, "store.db"),
+      settings.get(STORE_MAX_MB) * 1024 * 1024,
+    );
+    const oldLedger =
+      !options.env || knowsAgentDir(settings)
+        ? join(places.agentDir, "cache", "pi-tools", "usage.json")
+        : undefined;
+    this.#ledger = new Ledger(join(places.stateDir, "usage.db"), oldLedger);
+  }
+
+  async refreshed(): Promise<Runtime> {
+    if (Date.now() - this.#loadedAt < SETTINGS_MAX_AGE_MS) return this;
+    this.#settings = await loadSettings(this.#places.cwd, this.#options.env);
+    this.#loadedAt = Date.now();
+    return this;
   }
 
   portsFor(call: Call): Ports {
-    const { settings } = this;
+    const settings = this.#settings;
     const warnings = settings.layers.flatMap((layer) => layer.warnings ?? []);
     const warn = (code: string, message: string): void => {
       if (!warnings.some((warning) => warning.message === message)) warnings.push({ code, message });
@@ -83,17 +111,20 @@ export class Runtime {
     return {
       ...call,
       settings,
+      places: this.#places,
+      ledger: this.#ledger,
       store: new Store(this.#databases, warn),
       files: new Files(call.nested ? "remote" : call.authority, (path) =>
-        resolvePath(path, settings, this.#cwd),
+        resolvePath(path, settings, this.#places.cwd),
       ),
       programs: new Programs(settings, call.signal),
-      http: (request) => this.#client().request({ ...request, signal: request.signal ?? call.signal }),
-      isPublicHost: (url) => this.#client().isPublicHost(url),
+      http: (request) =>
+        this.#client(settings).request({ ...request, signal: request.signal ?? call.signal }),
+      isPublicHost: (url) => this.#client(settings).isPublicHost(url),
       extractPdf: async (...args) => (await import("./pdf.ts")).extractPdf(...args),
       lockedVersion: async (names) =>
-        (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#cwd, call.authority),
-      model: async () => call.hostModel ?? this.#operatorModel(),
+        (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#places.cwd, call.authority),
+      model: async () => call.hostModel ?? this.#operatorModel(settings),
       attempts: [],
       warnings,
       warn,
@@ -101,24 +132,29 @@ export class Runtime {
   }
 
   close(): void {
-    this.#http?.close();
+    for (const client of this.#clients.values()) client.close();
     this.#databases.close();
+    this.#ledger.close();
   }
 
-  async #operatorModel(): Promise<Model | undefined> {
-    const name = this.settings.get(MODEL);
-    const agentDir = resolvePath(this.settings.get(AGENT_DIR), this.settings, this.#cwd);
-    if (name) this.#model ??= await loadModel(name, agentDir);
+  async #operatorModel(settings: Settings): Promise<Model | undefined> {
+    const name = settings.get(MODEL);
+    if (name !== this.#model?.name)
+      this.#model = name ? await loadModel(name, this.#places.agentDir) : undefined;
     return this.#model;
   }
 
-  #client(): HttpClient {
-    this.#http ??= createHttpClient({
-      fetch: this.#fetch,
-      allowRanges: this.settings.get(ALLOW_RANGES),
-      variable: (name) => this.settings.find({ name })?.value,
-      userAgent: `Mozilla/5.0 (compatible; Northstar/${version})`,
-    });
-    return this.#http;
+  #client(settings: Settings): HttpClient {
+    const allowRanges = settings.get(ALLOW_RANGES);
+    const client =
+      this.#clients.get(String(allowRanges)) ??
+      createHttpClient({
+        fetch: this.#options.fetch,
+        allowRanges,
+        variable: (name) => this.#settings.find({ name })?.value,
+        userAgent: `Mozilla/5.0 (compatible; Northstar/${version})`,
+      });
+    this.#clients.set(String(allowRanges), client);
+    return client;
   }
 }

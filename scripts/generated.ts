@@ -1,9 +1,17 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { allSettings } from "../handlers/settings.ts";
 import { defaultOf, type Setting } from "../runtime/config/setting.ts";
+import { ToolsFile } from "../runtime/config/tools-schema.ts";
+import { providerTable } from "./provider-table.ts";
 
 /** Every file that derives from the code, by its path. */
 export async function generatedFiles(): Promise<Record<string, string>> {
-  return { ".env.example": await envExample() };
+  const schema = { title: "Northstar's tools.json", ...toJsonSchema(ToolsFile, { errorMode: "ignore" }) };
+  return {
+    ".env.example": await envExample(),
+    "docs/providers.generated.md": providerTable(),
+    "docs/tools.schema.generated.json": `${JSON.stringify(schema, null, 2)}\n`,
+  };
 }
 
 async function envExample(): Promise<string> {

@@ -28,6 +28,8 @@ export default defineCommand({
   examples: [{ label: "Find a library", input: { libraryName: "next.js", query: "middleware" } }],
   settings: settingsOf(context7),
 
+  providers: () => [{ service: context7, inUse: true, probe: { libraryName: "react" } }],
+
   async run({ libraryName, query = libraryName }, context) {
     const libraries = await callProvider(findLibraries, { libraryName, query }, context);
     const results = libraries.map(({ id, title, description, versions, totalSnippets, trustScore }) => ({

@@ -3,13 +3,14 @@ import { Failure } from "../../runtime/failure.ts";
 import { callProvider } from "../../runtime/providers/call.ts";
 import type { Context } from "../command.ts";
 import { combinedFailure } from "../shared/failures.ts";
+import { forProvider } from "./category.ts";
 import { type Listing, screenHits } from "./hits.ts";
-import type { Hit, SearchProvider, SearchQuery } from "./provider.ts";
+import type { SearchProvider, SearchQuery } from "./provider.ts";
 import type { Selection } from "./selection.ts";
 
 export const PROVIDER_TIMEOUT_MS = defineSetting({
   name: "PI_SEARCH_WEB_PROVIDER_TIMEOUT_MS",
-  description: "How long one search provider may take.",
+  description: "How long one search provider may take. Unset, those that search through a model get longer.",
   schema: integer(1000, 30_000, 12_000),
 });
 
@@ -20,28 +21,53 @@ export interface Gathered {
 }
 
 /** Asks the wanted number of providers together, replacing each that fails with the next. Throws if none answers. */
-export async function gather(query: SearchQuery, selection: Selection, context: Context): Promise<Gathered> {
-  const timeoutMs = context.settings.get(PROVIDER_TIMEOUT_MS);
-  const replies = new Map<SearchProvider, Hit[] | Failure>();
-  const waiting = selection.candidates.values();
+export async function gather(
+  query: SearchQuery,
+  { candidates, wanted, keyless }: Selection,
+  context: Context,
+): Promise<Gathered> {
+  if (candidates.length === 0) {
+    throw new Failure("not_configured", "Every search provider is switched off.", {
+      hint: "Enable one under providers in tools.json.",
+    });
+  }
+  const replies = new Map<SearchProvider, Listing[] | Failure>();
+  const waiting = candidates.values();
 
-  const askUntilAnswered = async (): Promise<void> => {
-    for (const provider of waiting) {
-      context.progress(`Searching ${provider.name}`);
-      const reply = await callProvider(provider, query, context, timeoutMs).catch(Failure.from);
+  async function firstToAnswer(providers: Iterable<SearchProvider>): Promise<boolean> {
+    for (const provider of providers) {
+      const reply = await ask(provider, query, context).catch(Failure.from);
       replies.set(provider, reply);
-      if (!(reply instanceof Failure) || context.signal.aborted) return;
+      if (!(reply instanceof Failure) || context.signal.aborted) return true;
+      if (provider.name === "duckduckgo" && reply.code === "rate_limited" && (await firstToAnswer(keyless)))
+        return true;
     }
-  };
-  await Promise.all(Array.from({ length: selection.wanted }, askUntilAnswered));
+    return false;
+  }
+  await Promise.all(Array.from({ length: wanted }, () => firstToAnswer(waiting)));
   context.signal.throwIfAborted();
 
   const gathered: Gathered = { lists: [], failures: [] };
-  for (const provider of selection.candidates) {
+  for (const provider of [...candidates, ...keyless]) {
     const reply = replies.get(provider);
     if (reply instanceof Failure) gathered.failures.push(reply);
-    else if (reply) gathered.lists.push(screenHits(reply, provider, query, context.warn));
+    else if (reply) gathered.lists.push(reply);
+    if (Array.isArray(reply) && keyless.includes(provider))
+      context.warn(
+        "keyless_fallback",
+        `The keyless tier of ${provider.name} answered in place of DuckDuckGo.`,
+      );
   }
   if (gathered.lists.length === 0) throw combinedFailure(gathered.failures, "all_providers_failed");
   return gathered;
+}
+
+async function ask(provider: SearchProvider, asked: SearchQuery, context: Context): Promise<Listing[]> {
+  const { settings, warn } = context;
+  const query = forProvider(asked, provider, warn);
+  const timeoutMs =
+    (settings.find(PROVIDER_TIMEOUT_MS) ? undefined : provider.timeoutMs) ??
+    settings.get(PROVIDER_TIMEOUT_MS);
+  context.progress(`Searching ${provider.name}`);
+  return screenHits(await callProvider(provider, query, context, timeoutMs), provider, query, warn);
 }

@@ -45,8 +45,8 @@ export function screenHits(
 }
 
 /** One ranking. A page that several providers found takes each field from the first that has it. */
-export function fuseListings(lists: Listing[][]): Listing[] {
-  return fuseRanks(lists, ({ url }) => pageIdentity(url)).map((found) => ({
+export function fuseListings(lists: Listing[][], k?: number): Listing[] {
+  return fuseRanks(lists, ({ url }) => pageIdentity(url), k).map((found) => ({
     url: found[0].url,
     title: found.find(({ title }) => title)?.title ?? found[0].url.hostname,
     snippet: found.find(({ snippet }) => snippet)?.snippet,

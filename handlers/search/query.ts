@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { DAY_MS, isoDay } from "../shared/dates.ts";
 import { calendarDate, flag, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
-import { RECENCIES, type Recency, type SearchQuery } from "./provider.ts";
+import { CATEGORIES, RECENCIES, type Recency, type SearchQuery } from "./provider.ts";
 import { MAX_LISTED_PROVIDERS, ProviderName } from "./selection.ts";
 
 const RECENCY_DAYS: Record<Recency, number> = { day: 1, week: 7, month: 31, year: 365 };
@@ -14,8 +14,11 @@ const DomainFilter = v.pipe(
 );
 
 export const SearchInput = v.strictObject({
-  query: words(300, "What to search for"),
-  limit: v.optional(wholeNumber(1, 20, "How many results to return"), 8),
+  query: v.optional(words(300, "What to search for")),
+  queries: v.optional(listOf(words(300, "A query"), 8, "Search for each of these")),
+  limit: v.optional(wholeNumber(1, 20, "How many results to return for each query"), 8),
+  category: v.optional(oneOf(CATEGORIES, "Only this kind of page")),
+  compact: flag("Leave out the snippets"),
   includeContent: flag("Read the top five results and add their best passages"),
   domains: v.optional(listOf(DomainFilter, 32, "Only these domains; -host leaves one out"), []),
   recency: v.optional(oneOf(RECENCIES, "Only pages from the last day, week, month or year")),
@@ -33,7 +36,13 @@ export const SearchInput = v.strictObject({
 
 export type SearchInput = v.InferOutput<typeof SearchInput>;
 
-export function toSearchQuery(input: SearchInput): SearchQuery {
+export function queriesOf({ query, queries = [] }: SearchInput): string[] {
+  const all = [...new Set(query === undefined ? queries : [query, ...queries])];
+  if (all.length === 0) throw new Failure("invalid_input", "`query` is required.");
+  return all;
+}
+
+export function toSearchQuery(text: string, input: SearchInput): SearchQuery {
   const starts = [
     input.startDate,
     input.yearFrom && `${input.yearFrom}-01-01`,
@@ -47,7 +56,8 @@ export function toSearchQuery(input: SearchInput): SearchQuery {
     throw new Failure("invalid_input", `\`endDate\` is before the start of the period, ${from}.`);
   }
   return {
-    text: input.query.toWellFormed(),
+    text: text.toWellFormed(),
+    category: input.category,
     limit: input.limit,
     includeDomains: input.domains.filter((domain) => !domain.startsWith("-")),
     excludeDomains: input.domains.filter((domain) => domain.startsWith("-")).map((domain) => domain.slice(1)),

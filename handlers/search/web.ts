@@ -1,50 +1,108 @@
+import { Failure } from "../../runtime/failure.ts";
 import { missingSettings, settingsOf } from "../../runtime/providers/provider.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
 import { type Capability, type Context, defineCommand, type Reply, type Style } from "../command.ts";
+import { mapConcurrently } from "../shared/concurrency.ts";
 import { renderPassage } from "../shared/document.ts";
+import { combinedFailure } from "../shared/failures.ts";
 import { renderListItem, type SearchResult, SearchResults } from "../shared/records.ts";
 import { withContent } from "./content.ts";
-import { type Gathered, gather, PROVIDER_TIMEOUT_MS } from "./gather.ts";
+import { gather, PROVIDER_TIMEOUT_MS } from "./gather.ts";
 import { fuseListings, type Listing } from "./hits.ts";
 import { searchProviders } from "./providers/index.ts";
-import { SearchInput, toSearchQuery } from "./query.ts";
-import { selectProviders, WEB_BACKENDS } from "./selection.ts";
+import { queriesOf, SearchInput, toSearchQuery } from "./query.ts";
+import { KEYLESS_FALLBACK, selectProviders, WEB_BACKENDS } from "./selection.ts";
+
+const QUERIES_AT_ONCE = 3;
 
 export default defineCommand({
   id: "search.web",
   summary: "Search the web with several providers at once and fuse their results",
   input: SearchInput,
   output: SearchResults,
-  cli: { positionals: ["query"] },
+  cli: { positionals: ["query"], repeated: { queries: "query" } },
   examples: [
     { label: "Search", input: { query: "node sqlite backup api" } },
     {
       label: "One site, lately",
       input: { query: "permission model", domains: ["nodejs.org"], recency: "year" },
     },
+    {
+      label: "Several at once, as titles and URLs",
+      input: { queries: ["deno sqlite", "bun sqlite"], compact: true },
+    },
+    { label: "Code examples", input: { query: "hono bearer auth", category: "code" } },
   ],
-  settings: [WEB_BACKENDS, PROVIDER_TIMEOUT_MS, ...searchProviders.flatMap(settingsOf)],
+  settings: [WEB_BACKENDS, KEYLESS_FALLBACK, PROVIDER_TIMEOUT_MS, ...searchProviders.flatMap(settingsOf)],
 
   async run(input, context) {
-    const selection = selectProviders(context.settings, input.provider);
-    const gathered = await gather(toSearchQuery(input), selection, context);
-    const found = save(fuseListings(gathered.lists).slice(0, input.limit), context);
-    const data = input.includeContent ? await withContent(found, input.query, context) : found;
-    return { data, outcome: outcomeOf(gathered, selection.wanted, data) };
+    const queries = queriesOf(input);
+    const searches = await mapConcurrently(queries, QUERIES_AT_ONCE, (text) =>
+      search(text, input, context).catch(Failure.from),
+    );
+    context.signal.throwIfAborted();
+    const failures = searches.filter((found) => found instanceof Failure);
+    if (failures.length === queries.length) throw combinedFailure(failures, "all_providers_failed");
+
+    const listings = searches.flatMap((found, index) => {
+      const query = queries.length > 1 ? queries[index] : undefined;
+      if (!(found instanceof Failure)) return found.listings.map((listing) => ({ ...listing, query }));
+      context.warn(found.code, `The search for "${query}" failed.`);
+      return [];
+    });
+    const distinct = listings.filter(
+      ({ url }, index) => listings.findIndex((other) => other.url.href === url.href) === index,
+    );
+    const found = save(distinct, input.compact, context);
+    const data = input.includeContent ? await withContent(found, queries.join(" "), context) : found;
+    return { data, outcome: outcomeOf(searches, data) };
   },
 
   render({ results, responseId }, style) {
     if (results.length === 0) return "No results.";
     const providers = new Set(results.flatMap((result) => result.providers));
-    const footer = style.dim(`From ${[...providers].join(", ")}. Saved as ${responseId}.`);
-    return [...results.map((result, index) => renderResult(result, index, style)), footer].join("\n");
+    const lines = results.flatMap((result, index) => [
+      ...(result.query && result.query !== results[index - 1]?.query
+        ? [style.dim(`For "${result.query}":`)]
+        : []),
+      renderResult(result, index, style),
+    ]);
+    return [...lines, style.dim(`From ${[...providers].join(", ")}. Saved as ${responseId}.`)].join("\n");
   },
 
   nextSteps: ({ results }) =>
     results.length > 0 ? [{ label: "Read one", commandId: "fetch.read", input: { urls: ["URL"] } }] : [],
 
   capabilities,
+
+  providers(context) {
+    const { candidates } = selectProviders(context);
+    return searchProviders.map((service) => ({
+      service,
+      inUse: candidates.includes(service),
+      probe: { query: "sqlite", limit: 1, provider: service.name },
+    }));
+  },
 });
+
+interface Search {
+  listings: Listing[];
+  outcome: "partial" | "degraded" | "success";
+}
+
+async function search(text: string, input: SearchInput, context: Context): Promise<Search> {
+  const query = toSearchQuery(text, input);
+  const selection = selectProviders(
+    context,
+    input.provider ?? (input.category === "code" ? ["exa"] : []),
+    query,
+  );
+  const { lists, failures } = await gather(query, selection, context);
+  return {
+    listings: fuseListings(lists, context.settings.tools.combine?.k).slice(0, input.limit),
+    outcome: lists.length < selection.wanted ? "partial" : failures.length > 0 ? "degraded" : "success",
+  };
+}
 
 function renderResult({ passages = [], status, ...item }: SearchResult, index: number, style: Style): string {
   const listed = renderListItem(passages.length > 0 ? { ...item, snippet: undefined } : item, index, style);
@@ -52,7 +110,11 @@ function renderResult({ passages = [], status, ...item }: SearchResult, index: n
   return [listed, ...unread, ...passages.map((passage) => `${renderPassage(passage, style)}\n`)].join("\n");
 }
 
-function save(listings: Listing[], { store }: Context): SearchResults {
+function save(
+  listings: (Listing & { query: string | undefined })[],
+  compact: boolean,
+  { store }: Context,
+): SearchResults {
   const drafts = listings.map(
     ({ url, title, snippet = "", published }): SnapshotDraft => ({
       kind: "hit",
@@ -71,32 +133,49 @@ function save(listings: Listing[], { store }: Context): SearchResults {
     sourceId,
     title,
     url,
-    snippet: content || undefined,
+    snippet: compact ? undefined : content || undefined,
     published,
     providers: listings[index]?.providers ?? [],
+    query: listings[index]?.query,
   }));
   return { responseId, results };
 }
 
-function outcomeOf(
-  { lists, failures }: Gathered,
-  wanted: number,
-  data: SearchResults,
-): Reply<never>["outcome"] {
-  if (lists.length < wanted || data.results.some(({ status = "complete" }) => status !== "complete"))
+function outcomeOf(searches: (Search | Failure)[], { results }: SearchResults): Reply<never>["outcome"] {
+  const outcomes = searches.map((found) => (found instanceof Failure ? "partial" : found.outcome));
+  if (outcomes.includes("partial") || results.some(({ status = "complete" }) => status !== "complete"))
     return "partial";
-  if (failures.length > 0) return "degraded";
-  return data.results.length > 0 ? "success" : "empty";
+  if (outcomes.includes("degraded")) return "degraded";
+  return results.length > 0 ? "success" : "empty";
 }
 
-function capabilities({ settings }: Context): Capability[] {
-  const { candidates, wanted } = selectProviders(settings);
-  return searchProviders.map((provider) => {
-    const name = `search with ${provider.name}`;
-    const missing = missingSettings(provider, settings).map((setting) => setting.name);
-    if (missing.length > 0) return { name, available: false, detail: `set ${missing.join(" and ")}` };
-    const place = candidates.indexOf(provider);
-    if (place < 0) return { name, available: false, detail: `add it to ${WEB_BACKENDS.name}` };
-    return { name, available: true, detail: place < wanted ? "in use" : "stands in when another fails" };
-  });
+function capabilities(context: Context): Capability[] {
+  const { settings } = context;
+  const { candidates, wanted } = selectProviders(context);
+  const exa = searchProviders
+    .filter(({ name }) => name === "exa")
+    .flatMap((provider) => missingSettings(provider, settings));
+  const keyless = settings.get(KEYLESS_FALLBACK);
+  return [
+    ...candidates.map(({ name }, place) => ({
+      name: `search with ${name}`,
+      available: true,
+      detail: place < wanted ? "in use" : "stands in when another fails",
+    })),
+    {
+      name: `${searchProviders.length - candidates.length} more search providers`,
+      available: false,
+      detail: '"northstar providers --all" says what each needs',
+    },
+    {
+      name: "keyless stand-ins for DuckDuckGo",
+      available: keyless,
+      detail: keyless ? "on" : `set ${KEYLESS_FALLBACK.name}=1`,
+    },
+    {
+      name: "code search",
+      available: exa.length === 0,
+      detail: exa.length === 0 ? "through exa" : "set EXA_API_KEY",
+    },
+  ];
 }

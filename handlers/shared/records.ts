@@ -17,6 +17,7 @@ export const SearchResult = v.object({
   ...ListItem.entries,
   sourceId: v.string(),
   providers: v.pipe(v.array(v.string()), v.description("Who found it")),
+  query: v.optional(v.pipe(v.string(), v.description("In a batch, the query that found it"))),
   status: v.optional(
     v.pipe(ReadDocument.entries.status, v.description("Of reading it, with includeContent")),
   ),

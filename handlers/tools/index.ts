@@ -14,6 +14,7 @@ const VALID_NAMES = `The tools are: ${names.join(", ")}`;
 
 export const NATIVE_TOOLS = defineSetting({
   name: "PI_SEARCH_NATIVE_TOOLS",
+  paths: ["tools"],
   description: `The tools that a model gets, as a comma list. None by default. ${VALID_NAMES}.`,
   schema: list(v.picklist(names, ({ received }) => `has ${received}, which is not a tool`)),
   hint: `${VALID_NAMES}. Name each once, with commas between.`,

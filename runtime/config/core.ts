@@ -35,6 +35,7 @@ const CIDR = /^((\d{1,3}\.){3}\d{1,3}(\/(3[0-2]|[12]?\d))?|[\da-f.]*:[\da-f:.]*(
 
 export const ALLOW_RANGES = defineSetting({
   name: "NORTHSTAR_ALLOW_RANGES",
+  paths: ["ssrf.allowRanges"],
   description: "Private address ranges that reads may reach, such as 127.0.0.0/8,10.1.0.0/16.",
   schema: list(
     v.pipe(

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../failure.ts";
 import { packageRoot } from "../package.ts";
-import { ENV_PATH, MAPPING_PATH, STATE_DIR } from "./core.ts";
+import { AGENT_DIR, ENV_PATH, MAPPING_PATH } from "./core.ts";
+import { placesOf, resolvePath } from "./places.ts";
 import type { OptionalSetting } from "./setting.ts";
 import { type Layer, layerOf, Settings } from "./settings.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** With `env` given, the only files read are those that it names. */
+/** With `env` given, the only files read are those that it leads to, and the project's tools.json. */
 export async function loadSettings(cwd: string, env?: Environment): Promise<Settings> {
   const layers = [environmentLayer(env ?? process.env)];
   const settings = new Settings(layers);
@@ -20,7 +20,7 @@ export async function loadSettings(cwd: string, env?: Environment): Promise<Sett
   if (!env) {
     const packageEnv = fileURLToPath(new URL(".env", packageRoot));
     if (!envFile && existsSync(packageEnv)) layers.push(await readEnvFile(packageEnv));
-    const stateEnv = join(stateDir(settings, cwd), ".env");
+    const stateEnv = join(placesOf(settings, cwd).stateDir, ".env");
     if (stateEnv !== envFile && existsSync(stateEnv)) layers.push(await readEnvFile(stateEnv));
   }
 
@@ -29,17 +29,29 @@ export async function loadSettings(cwd: string, env?: Environment): Promise<Sett
     const { parseMapping } = await import("./mapping.ts");
     layers.push(parseMapping(mappingFile, await readSettingsFile(mappingFile)));
   }
+
+  const { stateDir, projectTools, globalTools } = placesOf(settings, cwd);
+  const files = [projectTools, ...(!env || knowsAgentDir(settings) ? [globalTools] : [])].filter(existsSync);
+  if (files.length > 0) {
+    const [{ readToolsFiles }, { isApproved }] = await Promise.all([
+      import("./tools-file.ts"),
+      import("./trust.ts"),
+    ]);
+    const sources = await Promise.all(
+      files.map(async (file) => {
+        const text = await readSettingsFile(file);
+        return { file, text, trusted: file === globalTools || isApproved(stateDir, file, text) };
+      }),
+    );
+    const read = readToolsFiles(sources, settings);
+    settings.tools = read.tools;
+    layers.push(...read.layers);
+  }
   return settings;
 }
 
-export function stateDir(settings: Settings, cwd: string): string {
-  return resolvePath(settings.get(STATE_DIR), settings, cwd);
-}
-
-/** Expands `~`, which no shell does for a path inside a file. */
-export function resolvePath(path: string, settings: Settings, cwd: string): string {
-  const home = (): string => settings.find({ name: "HOME" })?.value ?? homedir();
-  return resolve(cwd, path.replace(/^~(?=$|[\\/])/, home));
+export function knowsAgentDir(settings: Settings): boolean {
+  return settings.find({ name: AGENT_DIR.name, aliases: ["HOME", "USERPROFILE"] }) !== undefined;
 }
 
 export async function readSettingsFile(file: string): Promise<string> {

@@ -46,7 +46,10 @@ export const ProviderOptions = v.strictObject({
   ddgsRegion: described(v.string(), "duckduckgo; default us-en"),
   ddgsBackend: described(v.string(), "Has no effect"),
   depth: described(v.picklist(["flash", "fast", "standard", "deep"]), "linkup; default standard"),
-  model: described(v.string(), "codex, mistral, openai-web-search, perplexity and xai"),
+  model: described(
+    v.string(),
+    "codex, mistral, openai-web-search and xai. It has no effect on perplexity, whose search uses no model.",
+  ),
   searchDepth: described(v.picklist(["basic", "snippets"]), "sofya; default basic"),
   topic: described(v.picklist(["general", "news"]), "sofya; default general"),
 });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { withinBudget } from "../budgets/spend.ts";
 import { Failure } from "../failure.ts";
 import type { Attempt } from "../result.ts";
 import type { Ports } from "../runtime.ts";
@@ -11,6 +12,7 @@ import {
   type Provider,
   type ProviderReply,
   type ProviderRequest,
+  type Service,
 } from "./provider.ts";
 import { defaultHint, replyFailure, toProviderReply } from "./reply.ts";
 import { awaitTurn, coolDownAfter, duration } from "./turn.ts";
@@ -32,7 +34,7 @@ export async function callProvider<Input, Output>(
   try {
     assertConfigured(provider, ports);
     await awaitTurn(provider, ports, timeoutMs);
-    const output = await exchangeWithRetry(provider, input, ports, timeoutMs);
+    const output = await logged(provider, ports, () => exchangeWithRetry(provider, input, ports, timeoutMs));
     attempt.outcome = Array.isArray(output) && output.length === 0 ? "empty" : "success";
     return output;
   } catch (error) {
@@ -49,10 +51,37 @@ export async function callProvider<Input, Output>(
   }
 }
 
+/** A call that we stopped ourselves says nothing about the provider. */
+async function logged<Output>(
+  { name }: Service,
+  { store, signal }: Ports,
+  call: () => Promise<Output>,
+): Promise<Output> {
+  const started = performance.now();
+  try {
+    const output = await call();
+    store.outcomes.record(name, true, performance.now() - started, Array.isArray(output) ? output.length : 1);
+    return output;
+  } catch (error) {
+    const stopped =
+      signal.aborted || ["budget_exceeded", "ledger_unavailable"].includes(Failure.from(error).code);
+    if (!stopped)
+      store.outcomes.record(
+        name,
+        ["not_found", "unreadable"].includes(Failure.from(error).code),
+        performance.now() - started,
+        0,
+      );
+    throw error;
+  }
+}
+
 function assertConfigured<Input, Output>(provider: Provider<Input, Output>, { settings }: Ports): void {
-  const missing = missingSettings(provider, settings).map(({ name }) => name);
+  const missing = missingSettings(provider, settings);
   if (missing.length > 0) {
-    throw new Failure("not_configured", "It is not set up.", { hint: `Set ${missing.join(" and ")}.` });
+    throw new Failure("not_configured", "It is not set up.", {
+      hint: missing.map(({ name, description }) => `Set ${name}: ${description}`).join(" "),
+    });
   }
 }
 
@@ -63,15 +92,17 @@ async function exchangeWithRetry<Input, Output>(
   timeoutMs: number,
 ): Promise<Output> {
   const deadline = Date.now() + timeoutMs;
+  const attempt = (): Promise<Output> =>
+    withinBudget(provider, input, ports, () => exchange(provider, input, ports, deadline - Date.now()));
   const retryOnce = async (error: unknown): Promise<Output> => {
     const delayMs = retryDelay(Failure.from(error));
     if (delayMs === undefined || Date.now() + delayMs >= deadline) throw error;
     await sleep(delayMs, undefined, { signal: ports.signal });
     await awaitTurn(provider, ports, deadline - Date.now()).catch(() => Promise.reject(error));
-    return exchange(provider, input, ports, deadline - Date.now());
+    return attempt();
   };
   try {
-    return await exchange(provider, input, ports, timeoutMs).catch(retryOnce);
+    return await attempt().catch(retryOnce);
   } catch (error) {
     const failure = Failure.from(error);
     const coolingMs = coolDownAfter(failure, provider, ports);

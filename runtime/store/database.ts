@@ -1,27 +1,35 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { MIGRATIONS } from "./migrations.ts";
 
 /** "NSTR": tells our file from another program's SQLite database. */
 const APPLICATION_ID = 0x4e535452;
 const BUSY_TIMEOUT_MS = 5000;
 
+export interface DatabaseOptions {
+  migrations: readonly string[];
+  maxBytes?: number;
+  /** `FULL` also survives a power cut, at the cost of a disk sync for each commit. */
+  synchronous?: "NORMAL" | "FULL";
+}
+
 /** One migrated SQLite connection, with its statements cached. */
 export class Database {
   readonly maxBytes: number;
+  readonly #migrations: readonly string[];
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
   /** Throws, leaving the file as it was, if it isn't a store that this version understands. */
-  constructor(file: string, maxBytes: number) {
+  constructor(file: string, { migrations, maxBytes = Infinity, synchronous = "NORMAL" }: DatabaseOptions) {
+    this.#migrations = migrations;
     this.maxBytes = maxBytes;
     if (file !== ":memory:") createOwnerOnly(file);
     this.#connection = new DatabaseSync(file);
     try {
       this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA foreign_keys = ON`);
       if (this.#pendingMigrations().length > 0) this.#migrate();
-      this.#connection.exec("PRAGMA synchronous = NORMAL");
+      this.#connection.exec(`PRAGMA synchronous = ${synchronous}`);
     } catch (error) {
       this.#connection.close();
       throw error;
@@ -83,8 +91,8 @@ export class Database {
          FROM pragma_application_id, pragma_user_version`,
     ) ?? {};
     if (objects > 0 && owner !== APPLICATION_ID) throw new Error("it is another program's database");
-    if (version > MIGRATIONS.length) throw new Error("a newer version of Northstar wrote it");
-    return MIGRATIONS.slice(version);
+    if (version > this.#migrations.length) throw new Error("a newer version of Northstar wrote it");
+    return this.#migrations.slice(version);
   }
 
   #migrate(): void {
@@ -92,7 +100,7 @@ export class Database {
     this.transaction(() => {
       for (const migration of this.#pendingMigrations()) this.#connection.exec(migration);
       this.#connection.exec(
-        `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}`,
+        `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${this.#migrations.length}`,
       );
     });
   }

@@ -34,6 +34,7 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE responses (id TEXT PRIMARY KEY, source_ids TEXT NOT NULL) STRICT, WITHOUT ROWID;
   CREATE TABLE pacing (key TEXT PRIMARY KEY, next_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE outcomes (provider TEXT, at INTEGER, succeeded INTEGER, ms INTEGER, items INTEGER) STRICT;
   CREATE TABLE cool_downs (
     provider TEXT PRIMARY KEY,
     until INTEGER NOT NULL,

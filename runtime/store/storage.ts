@@ -1,5 +1,6 @@
 import { messageOf } from "../failure.ts";
 import { Database } from "./database.ts";
+import { MIGRATIONS } from "./migrations.ts";
 
 const MEMORY_MAX_BYTES = 64 * 1024 * 1024;
 
@@ -17,12 +18,12 @@ export class Databases {
 
   /** Throws while the file can't be opened, and tries again the next time. */
   get disk(): Database {
-    this.#disk ??= new Database(this.file, this.#maxBytes);
+    this.#disk ??= new Database(this.file, { migrations: MIGRATIONS, maxBytes: this.#maxBytes });
     return this.#disk;
   }
 
   get memory(): Database {
-    this.#memory ??= new Database(":memory:", MEMORY_MAX_BYTES);
+    this.#memory ??= new Database(":memory:", { migrations: MIGRATIONS, maxBytes: MEMORY_MAX_BYTES });
     return this.#memory;
   }
 

@@ -1,4 +1,5 @@
 import { Library } from "./library.ts";
+import { OutcomeLog } from "./outcomes.ts";
 import { Pacing } from "./pacing.ts";
 import { Snapshots } from "./snapshots.ts";
 import { type Databases, Storage, type Warn } from "./storage.ts";
@@ -15,6 +16,7 @@ export interface StoreUsage {
 export class Store {
   readonly snapshots: Snapshots;
   readonly library: Library;
+  readonly outcomes: OutcomeLog;
   readonly pacing: Pacing;
   readonly #storage: Storage;
 
@@ -22,6 +24,7 @@ export class Store {
     this.#storage = new Storage(databases, warn);
     this.snapshots = new Snapshots(this.#storage);
     this.library = new Library(this.#storage);
+    this.outcomes = new OutcomeLog(this.#storage);
     this.pacing = new Pacing(this.#storage);
   }
 

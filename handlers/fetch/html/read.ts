@@ -2,7 +2,7 @@ import { chooseContent } from "./choose/content.ts";
 import { hiddenShell } from "./hidden-shell.ts";
 import { writeMarkdown } from "./markdown/write.ts";
 import { metadataOf } from "./metadata.ts";
-import { type Element, type Page, squeeze } from "./nodes.ts";
+import type { Element, Page } from "./nodes.ts";
 import { isBetterRecovered, isThin } from "./recover/index.ts";
 import { payloadHtml } from "./recover/payload.ts";
 import { settleStreamedHtml } from "./recover/streamed.ts";
@@ -53,14 +53,7 @@ export function readHtml(html: string, { url, full }: { url: string; full?: bool
     payload && { ...write(payload, payload.root, true), recovered: true },
   ].find((other) => other && isBetterRecovered(visible.markdown, other.markdown));
   if (better) return { ...reading, ...better, verdict: undefined };
-  const thin = { ...reading, forwardsTo: forwardingAddress(page) };
-  // All that an empty shell says of its content is its description.
-  const summary = page.metas.find(
-    ({ name, property }) => name === "description" || property === "og:description",
-  )?.content;
-  if (!summary || (visible.markdown !== "" && !verdict)) return thin;
-  const reason = "The page has no content until its scripts run. This is only its description.";
-  return { ...thin, markdown: squeeze(summary), verdict: { status: "needs_javascript", reason } };
+  return { ...reading, forwardsTo: forwardingAddress(page) };
 }
 
 function forwardingAddress({ elements }: Page): string | undefined {

@@ -39,6 +39,11 @@ test.each([
   ["It raised 5 billion", "Funding: 5 million", [{ text: "5 billion" }]],
   ['They call it "very safe"', "It is quite safe and very fast.", [{ kind: "quotation", text: "very safe" }]],
   [
+    'We will call these "rows" in the rest of it',
+    'Rows vary. We will call these "tables" in the rest of it.',
+    [{ found: "tables" }],
+  ],
+  [
     "The client retries 5 times before it gives up",
     "Step 5. The client retries 3 times before it gives up.",
     [{ text: "5", found: "3" }],

@@ -42,9 +42,11 @@ export function mismatchesOf(claim: string, sources: readonly Source[]): Mismatc
   const all: Mismatch[] = [
     ...numbers,
     ...missingDates.map(({ start, end }) => ({ kind: "date" as const, text: claim.slice(start, end) })),
-    ...quotationsOf(claim)
-      .filter((words) => !sources.some((source) => isQuoted(words, source)))
-      .map((text) => ({ kind: "quotation" as const, text })),
+    ...quotationsOf(claim).flatMap((text): Mismatch[] => {
+      if (!sources.some((source) => isQuoted(text, source))) return [{ kind: "quotation", text }];
+      const found = /[[…]|\.\.\./.test(text) ? undefined : rivalQuotation(claim, tokens, text, sources);
+      return found ? [{ kind: "quotation", text, found }] : [];
+    }),
   ];
   return [...new Map(all.map((mismatch) => [mismatch.text, mismatch])).values()];
 }
@@ -72,16 +74,33 @@ function holdsDate({ dates, values }: Source, { readings }: StatedDate): boolean
   );
 }
 
+/** What a source has in place of a word of the quotation. A short one is often on the page somewhere else. */
+function rivalQuotation(
+  claim: string,
+  tokens: Token[],
+  words: string,
+  sources: readonly Source[],
+): string | undefined {
+  const start = claim.indexOf(words);
+  const inside = [...tokens.entries()].filter(
+    ([, token]) => start <= token.start && token.end <= start + words.length,
+  );
+  return inside.map(([index]) => rivalOf(tokens, index, sources)).find(Boolean);
+}
+
 /**
- * The different number that a source has amid the same words. A small number is on most pages somewhere, so its
- * mere presence would prove little.
+ * What a source has in place of a token, amid the same words. A small number is on most pages somewhere, so its mere
+ * presence would prove little.
  */
 function rivalOf(claim: Token[], index: number, sources: readonly Source[]): string | undefined {
   const values = valuesAt(claim, index);
   let agreement = 0;
   let rival = { shared: Math.max(2, Math.min(SAME_PLACE_TOKENS, claim.length - 1)) - 1, text: "" };
-  for (const { tokens, numerals, snapshot } of sources) {
-    for (const place of numerals) {
+  for (const source of sources) {
+    const { tokens, snapshot } = source;
+    const beside = (step: number): number[] =>
+      source.placesOf(claim[index + step]).map((place) => place - step);
+    for (const place of [...beside(-1), ...beside(1)]) {
       const run = (step: number): number => {
         let length = 0;
         const key = (): string | undefined => claim[index + (length + 1) * step]?.key;
@@ -89,11 +108,13 @@ function rivalOf(claim: Token[], index: number, sources: readonly Source[]): str
         return length;
       };
       const [left, right] = [run(-1), run(1)];
-      if (left + right === 0) continue;
+      const agrees =
+        tokens[place]?.key === claim[index]?.key ||
+        valuesAt(tokens, place).some((value) => values.includes(value));
       const enclosed = (left > 0 || index === 0) && (right > 0 || index === claim.length - 1);
-      if (valuesAt(tokens, place).some((value) => values.includes(value)))
-        agreement = Math.max(agreement, left + right);
-      else if (enclosed && left + right > rival.shared)
+      const competes = enclosed && tokens[place] && (isNumeral(tokens[place]) || !isNumeral(claim[index]));
+      if (agrees) agreement = Math.max(agreement, left + right);
+      else if (competes && left + right > rival.shared)
         rival = { shared: left + right, text: written(snapshot.content, tokens, place) };
     }
   }

@@ -3,7 +3,7 @@ import type { Passage } from "../document.ts";
 import { passageAt, passagesOf } from "../passages.ts";
 import { type Span, sentencesOf } from "../sentences.ts";
 import { datesOf, type StatedDate } from "./dates.ts";
-import { isNumeral, valuesAt } from "./numbers.ts";
+import { valuesAt } from "./numbers.ts";
 import type { CitedPassage } from "./shapes.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 
@@ -24,8 +24,6 @@ export class Source {
   /** Its numbers and dates, with those of its title and its date of publication. */
   readonly values = new Set<string>();
   readonly dates: StatedDate[];
-  /** Where its numerals are among `tokens`. */
-  readonly numerals: number[];
   readonly #places: Map<string, number[]>;
 
   constructor(snapshot: SourceText) {
@@ -34,11 +32,14 @@ export class Source {
     this.tokens = tokensOf(content);
     this.passages = passagesOf(content).map((passage) => this.#cite(passage));
     this.dates = [content, title, published].flatMap(datesOf);
-    this.numerals = [...this.tokens.keys().filter((place) => isNumeral(this.tokens[place]))];
     this.#places = Map.groupBy(this.tokens.keys(), (place) => this.tokens[place]?.key ?? "");
     for (const tokens of [this.tokens, tokensOf(`${title} ${published}`)]) {
       for (const place of tokens.keys()) for (const value of valuesAt(tokens, place)) this.values.add(value);
     }
+  }
+
+  placesOf(token: Token | undefined): readonly number[] {
+    return this.#places.get(token?.key ?? "") ?? [];
   }
 
   /** Where these very words are, whatever their typography, Markdown and spacing. */
@@ -79,9 +80,8 @@ export class Source {
   #findInOrder([first, ...rest]: Token[][]): Span | undefined {
     const isAt = (part: Token[], place: number): boolean =>
       part.every(({ key }, offset) => this.tokens[place + offset]?.key === key);
-    const placesOf = (part: Token[]): number[] => this.#places.get(part[0]?.key ?? "") ?? [];
     if (!first) return undefined;
-    for (const start of placesOf(first).filter((place) => isAt(first, place))) {
+    for (const start of this.placesOf(first[0]).filter((place) => isAt(first, place))) {
       const end = rest.reduce((from, part) => {
         const gap = Array.from({ length: MAX_GAP_TOKENS }, (_, skipped) => skipped).find((skipped) =>
           isAt(part, from + skipped),

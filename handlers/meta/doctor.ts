@@ -1,0 +1,108 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import { MODEL } from "../../runtime/model.ts";
+import { version } from "../../runtime/package.ts";
+import { platform } from "../../runtime/platform.ts";
+import { type Context, defineCommand } from "../command.ts";
+import { loadAllCommands } from "../domains.ts";
+import { columns, count } from "../shared/text.ts";
+
+const Check = v.object({
+  name: v.string(),
+  state: v.pipe(v.picklist(["ok", "absent", "broken"]), v.description("Only an optional part can be absent")),
+  detail: v.pipe(v.string(), v.description("How to fix it, unless it is ok")),
+});
+type Check = v.InferOutput<typeof Check>;
+
+export default defineCommand({
+  id: "meta.doctor",
+  summary:
+    "Check the install, the settings and optional programs, and say how to fix each gap. Uses no network.",
+  input: v.strictObject({}),
+  output: v.object({ checks: v.array(Check) }),
+  examples: [{ label: "Check everything", input: {} }],
+
+  async run(_, context) {
+    const { store, ledger, settings, warnings } = context;
+    const checks: Check[] = [
+      { name: "northstar", state: "ok", detail: `${version}, ${platform()}` },
+      await attempt("settings", () => checkSettings(context)),
+      await attempt("store", () => {
+        const { available, file } = store.usage();
+        if (!available) throw new Failure("store_unavailable", warnings.at(-1)?.message ?? "");
+        return file;
+      }),
+      await attempt("budget ledger", () => {
+        ledger.check();
+        return ledger.file;
+      }),
+      await attempt("PDF reader", async () => {
+        await context.extractPdf(
+          new TextEncoder().encode(BLANK_PDF),
+          { ranges: [], limit: 1 },
+          context.signal,
+        );
+        return "its worker starts";
+      }),
+      settings.find(MODEL)
+        ? await attempt("model", async () => (await context.model())?.name ?? "")
+        : {
+            name: "model",
+            state: "absent",
+            detail: `For answers and judged claims outside Pi, set ${MODEL.name}.`,
+          },
+      ...(await checkPrograms(context)),
+    ];
+    // Each of them is now in a check.
+    warnings.length = 0;
+    const broken = checks.filter(({ state }) => state === "broken").length;
+    return {
+      data: { checks },
+      ...(broken > 0 && { failure: new Failure("checks_failed", `${count(broken, "check")} failed.`) }),
+    };
+  },
+
+  render: ({ checks }, { good, dim, bad }) =>
+    columns(
+      checks.map(({ name, state, detail }) => [
+        { ok: good, absent: dim, broken: bad }[state](state),
+        name,
+        detail,
+      ]),
+    ),
+});
+
+const BLANK_PDF =
+  "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]>>endobj\ntrailer<</Root 1 0 R>>";
+
+async function attempt(name: string, check: () => string | Promise<string>): Promise<Check> {
+  try {
+    return { name, state: "ok", detail: await check() };
+  } catch (error) {
+    const { message, hint = "" } = Failure.from(error);
+    return { name, state: "broken", detail: `${message} ${hint}`.trim() };
+  }
+}
+
+async function checkSettings({ call }: Context): Promise<string> {
+  const { data, error, warnings } = await call("meta.config", {}, v.object({ files: v.array(v.string()) }));
+  const problems = [...warnings, error ?? []].flat();
+  if (problems.length > 0)
+    throw new Failure("invalid_setting", problems.map(({ message }) => message).join(" "), {
+      hint: error?.hint,
+    });
+  return data?.files.join(", ") || "no files; the defaults apply";
+}
+
+async function checkPrograms({ programs }: Context): Promise<Check[]> {
+  const wanted = (await loadAllCommands()).flatMap((command) => command.programs ?? []);
+  return [...new Map(wanted.map((program) => [program.name, program])).values()].map((program) =>
+    programs.has(program)
+      ? { name: program.name, state: "ok", detail: program.purpose ?? "installed" }
+      : {
+          name: program.name,
+          state: "absent",
+          detail: `${program.purpose ? `For ${program.purpose}` : "Optional"}: ${program.install}`,
+        },
+  );
+}

@@ -1,0 +1,18 @@
+import { hash } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** An approval is an empty file named by the hash of a path and its content, so any edit withdraws it. */
+function approvalOf(stateDir: string, file: string, text: string): string {
+  return join(stateDir, "approved", hash("sha256", `${file}\0${text}`));
+}
+
+export function isApproved(stateDir: string, file: string, text: string): boolean {
+  return existsSync(approvalOf(stateDir, file, text));
+}
+
+export function approve(stateDir: string, file: string, text: string): void {
+  const approval = approvalOf(stateDir, file, text);
+  mkdirSync(dirname(approval), { recursive: true, mode: 0o700 });
+  writeFileSync(approval, "");
+}
