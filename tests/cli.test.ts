@@ -54,5 +54,7 @@ test("the state folder's .env is read, and the working directory's is not", asyn
   const { stdout } = await cli.run("config");
   expect(stdout).toMatch(/EXA_API_KEY=\(hidden\) +\S+\.pi-northstar\/\.env:2/);
   expect(stdout).not.toMatch(/BRAVE|exa-secret-key/);
-  expect((await cli.run("capabilities")).stdout).toMatch(/search with exa +in use[\s\S]*set BRAVE_API_KEY/);
+  expect((await cli.run("capabilities")).stdout).toMatch(
+    /^Works now\n +search with exa +in use\n +search with duckduckgo/,
+  );
 });

@@ -9,6 +9,7 @@ import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
 import { EXTERNAL_FETCH, SCRAPLING } from "./processors/settings.ts";
 import { failedReading, type Reading, toReading } from "./reading.ts";
+import { readThroughService } from "./routes.ts";
 import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
 
@@ -37,6 +38,9 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     const signedIn = place.username !== "" || place.password !== "";
     const cached = input.fresh || signedIn ? undefined : fromCache(url, variant, context);
     if (cached) return { snapshot: cached, cached: true, fragment: fragmentOf(place) };
+
+    const served = variant === "" && !signedIn ? await readThroughService(place, url, context) : undefined;
+    if (served) return { ...served, fragment: fragmentOf(place) };
 
     const [body, extracted] = await readPage(place, input, context);
     const own = toReading(body, extracted, { url, variant, private: signedIn || undefined });

@@ -11,7 +11,7 @@ import { toDocument } from "./document.ts";
 import { assertCoherent, DEFAULT_MAX_PAGES, ReadInput, targetsOf } from "./input.ts";
 import { CACHE_SECONDS, readLive } from "./live.ts";
 import { nextSteps, ReadOutput, render } from "./output.ts";
-import { processorSettings } from "./processors/settings.ts";
+import { processorSettings, SCRAPLING } from "./processors/settings.ts";
 import type { Reading } from "./reading.ts";
 import { readStored } from "./stored.ts";
 import { resolveTarget } from "./target.ts";
@@ -41,6 +41,7 @@ export default defineCommand({
     },
   ],
   settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS, ...processorSettings, ...modelSettings],
+  programs: [SCRAPLING],
   deadlineMs: 600_000,
 
   async run(input, context) {

@@ -34,6 +34,6 @@ test("a long Retry-After becomes the cool-down", async () => {
 test("a missing key is named before any request", async () => {
   await expect(callProvider(vendor, {}, await testPorts())).rejects.toMatchObject({
     code: "not_configured",
-    hint: "Set VENDOR_API_KEY.",
+    hint: "Set VENDOR_API_KEY: API key for Vendor.",
   });
 });

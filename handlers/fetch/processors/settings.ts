@@ -40,6 +40,10 @@ export const SCRAPLING_PROXY = defineSetting({
   secret: true,
 });
 
-export const SCRAPLING: Program = { name: "scrapling", install: 'pipx install "scrapling[shell]"' };
+export const SCRAPLING: Program = {
+  name: "scrapling",
+  purpose: "a second try at blocked pages",
+  install: 'pipx install "scrapling[shell]"',
+};
 
 export const processorSettings = [EXTERNAL_FETCH, FETCH_BACKENDS, PROCESSOR_TIMEOUT_MS, SCRAPLING_PROXY];
