@@ -2,10 +2,28 @@ import type { Command, Domain } from "./command.ts";
 import docs from "./docs/index.ts";
 import evidence from "./evidence/index.ts";
 import fetchDomain from "./fetch/index.ts";
+import github from "./github/index.ts";
+import graph from "./graph/index.ts";
+import kg from "./kg/index.ts";
+import media from "./media/index.ts";
 import meta from "./meta/index.ts";
+import research from "./research/index.ts";
 import search from "./search/index.ts";
+import social from "./social/index.ts";
 
-export const domains: readonly Domain[] = [search, fetchDomain, docs, evidence, meta];
+export const domains: readonly Domain[] = [
+  search,
+  fetchDomain,
+  docs,
+  evidence,
+  github,
+  research,
+  social,
+  media,
+  kg,
+  graph,
+  meta,
+];
 
 const loaders = new Map<string, Domain["commands"][string]>(
   domains.flatMap(({ name, commands }) =>

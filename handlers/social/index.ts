@@ -1,0 +1,7 @@
+import type { Domain } from "../command.ts";
+
+export default {
+  name: "social",
+  summary: "Search and read social platforms",
+  commands: {},
+} satisfies Domain;
