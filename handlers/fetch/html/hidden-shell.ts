@@ -1,5 +1,5 @@
-import type { Element, Page } from "./nodes.ts";
-import { isHidden, isTextless } from "./visibility.ts";
+import type { Element, Page } from "../../shared/html/nodes.ts";
+import { isHidden, isTextless } from "../../shared/html/visibility.ts";
 
 const MIN_SHELL_CHARS = 500;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { parseHtml } from "../../shared/html/tree.ts";
 import { jsonLdOf } from "./json-ld.ts";
-import { parseHtml } from "./tree.ts";
 
 const pageOf = (...blocks: string[]) =>
   parseHtml(blocks.map((block) => `<script type="application/ld+json">${block}</script>`).join(""));

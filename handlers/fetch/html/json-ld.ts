@@ -1,4 +1,4 @@
-import type { Page } from "./nodes.ts";
+import type { Page } from "../../shared/html/nodes.ts";
 
 type Thing = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import { statedDay } from "../../shared/dates.ts";
-import { closest, type Element, find, type Node, type Page, squeeze } from "./nodes.ts";
+import { closest, type Element, find, type Node, type Page, squeeze } from "../../shared/html/nodes.ts";
 
 const AUTHOR_CLASS = /byline|author/i;
 const NAME_CLASS = /(?:^|[\s_-])(?:byline|author|author[_-]*name|author[_-]*link)(?:\s|$)/i;

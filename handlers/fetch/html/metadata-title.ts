@@ -1,4 +1,4 @@
-import { closest, type Page, squeeze, textOf } from "./nodes.ts";
+import { closest, type Page, squeeze, textOf } from "../../shared/html/nodes.ts";
 
 const SEPARATOR = / (?:[|\-–—·•»«/]|::?|>>?|@) |[|｜]/g;
 const MAX_TITLE = 500;

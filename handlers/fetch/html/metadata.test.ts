@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { parseHtml } from "../../shared/html/tree.ts";
 import { metadataOf } from "./metadata.ts";
-import { parseHtml } from "./tree.ts";
 
 const read = (html: string) => metadataOf(parseHtml(html));
 const ld = (value: unknown): string => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;

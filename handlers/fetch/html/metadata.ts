@@ -1,8 +1,8 @@
+import { type Page, squeeze, textOf, wordSet } from "../../shared/html/nodes.ts";
+import { parseHtml } from "../../shared/html/tree.ts";
 import { hasType, isThing, jsonLdOf, listOf } from "./json-ld.ts";
 import { bylineAuthor, bylineDay, dayIn, nameIn } from "./metadata-byline.ts";
 import { siteTest, titleOf } from "./metadata-title.ts";
-import { type Page, squeeze, textOf, wordSet } from "./nodes.ts";
-import { parseHtml } from "./tree.ts";
 
 type Thing = Record<string, unknown>;
 

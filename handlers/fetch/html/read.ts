@@ -1,12 +1,12 @@
+import { writeMarkdown } from "../../shared/html/markdown/write.ts";
+import type { Element, Page } from "../../shared/html/nodes.ts";
+import { parseHtml } from "../../shared/html/tree.ts";
 import { chooseContent } from "./choose/content.ts";
 import { hiddenShell } from "./hidden-shell.ts";
-import { writeMarkdown } from "./markdown/write.ts";
 import { metadataOf } from "./metadata.ts";
-import type { Element, Page } from "./nodes.ts";
 import { isBetterRecovered, isThin } from "./recover/index.ts";
 import { payloadHtml } from "./recover/payload.ts";
 import { settleStreamedHtml } from "./recover/streamed.ts";
-import { parseHtml } from "./tree.ts";
 import { type Verdict, verdictOf } from "./verdict.ts";
 
 interface Written {

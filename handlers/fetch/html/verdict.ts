@@ -1,5 +1,5 @@
+import { closest, type Element, type Page, squeeze, textOf, wordSet } from "../../shared/html/nodes.ts";
 import { isThing, jsonLdOf, listOf } from "./json-ld.ts";
-import { closest, type Element, type Page, squeeze, textOf, wordSet } from "./nodes.ts";
 import * as signs from "./verdict-signs.ts";
 
 export interface Verdict {

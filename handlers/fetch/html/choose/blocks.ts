@@ -1,8 +1,8 @@
-import { isListing } from "../markdown/code.ts";
-import { formulaOf } from "../markdown/math.ts";
-import { findTabs } from "../markdown/tabs.ts";
-import { isUnseen } from "../markdown/unseen.ts";
-import { BLOCKS, type Element, type Node, type Page, textOf, wordSet } from "../nodes.ts";
+import { isListing } from "../../../shared/html/markdown/code.ts";
+import { formulaOf } from "../../../shared/html/markdown/math.ts";
+import { findTabs } from "../../../shared/html/markdown/tabs.ts";
+import { isUnseen } from "../../../shared/html/markdown/unseen.ts";
+import { BLOCKS, type Element, type Node, type Page, textOf, wordSet } from "../../../shared/html/nodes.ts";
 
 /** A run of text that a browser lays out as one paragraph. It is kept or dropped whole. */
 export interface TextBlock {

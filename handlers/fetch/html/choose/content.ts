@@ -1,4 +1,4 @@
-import type { Content, Element, Node, Page } from "../nodes.ts";
+import type { Content, Element, Node, Page } from "../../../shared/html/nodes.ts";
 import { type Segments, segment } from "./blocks.ts";
 import { at } from "./columns.ts";
 import model from "./model.generated.json" with { type: "json" };

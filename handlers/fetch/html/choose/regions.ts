@@ -1,4 +1,4 @@
-import type { Element } from "../nodes.ts";
+import type { Element } from "../../../shared/html/nodes.ts";
 import type { Segments } from "./blocks.ts";
 import type { Totals } from "./columns.ts";
 import { type Bag, hashOf, markupTokens, mix } from "./tokens.ts";

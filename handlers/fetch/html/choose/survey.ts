@@ -1,5 +1,5 @@
+import { closest, type Page } from "../../../shared/html/nodes.ts";
 import { jsonLdOf } from "../json-ld.ts";
-import { closest, type Page } from "../nodes.ts";
 import type { Segments, TextBlock } from "./blocks.ts";
 import { at, type Column, type Columns, column, groupSums, groupsOf, ratio, Totals } from "./columns.ts";
 import { LANDMARKS, nearest, type Region, regionsOf, type Span } from "./regions.ts";

@@ -1,4 +1,4 @@
-import type { Element } from "../nodes.ts";
+import type { Element } from "../../../shared/html/nodes.ts";
 
 /** Hashed words. The model holds no text, only a weight for each hash. */
 export type Bag = number[];

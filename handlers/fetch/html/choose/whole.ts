@@ -1,5 +1,5 @@
-import { isLayout, tableRows } from "../markdown/table.ts";
-import { closest, type Element, hasClass } from "../nodes.ts";
+import { isLayout, tableRows } from "../../../shared/html/markdown/table.ts";
+import { closest, type Element, hasClass } from "../../../shared/html/nodes.ts";
 import type { Segments, TextBlock } from "./blocks.ts";
 import { at } from "./columns.ts";
 import type { Survey } from "./survey.ts";

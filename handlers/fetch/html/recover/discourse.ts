@@ -1,5 +1,5 @@
+import type { Page } from "../../../shared/html/nodes.ts";
 import { isThing, listOf } from "../json-ld.ts";
-import type { Page } from "../nodes.ts";
 import { jsonOrNothing, textElement } from "./markup.ts";
 
 /** The posts that a Discourse topic preloads for its app. */

@@ -1,4 +1,4 @@
-import type { Page } from "../nodes.ts";
+import type { Page } from "../../../shared/html/nodes.ts";
 import { jsonOrNothing } from "./markup.ts";
 
 const PUSH = "self.__next_f.push(";

@@ -1,5 +1,5 @@
+import { type Page, wordSet } from "../../../shared/html/nodes.ts";
 import { isThing } from "../json-ld.ts";
-import { type Page, wordSet } from "../nodes.ts";
 import { flightRows, TextRow } from "./flight-rows.ts";
 import { escapeHtml, richText } from "./markup.ts";
 import { isProseField } from "./state.ts";

@@ -1,5 +1,5 @@
+import type { Page } from "../../../shared/html/nodes.ts";
 import { hasType, isThing, jsonLdOf, listOf } from "../json-ld.ts";
-import type { Page } from "../nodes.ts";
 import { richText, textElement } from "./markup.ts";
 
 type Thing = Record<string, unknown>;

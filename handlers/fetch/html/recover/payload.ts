@@ -1,5 +1,5 @@
-import { type Page, squeeze, textOf } from "../nodes.ts";
-import { parseHtml } from "../tree.ts";
+import { type Page, squeeze, textOf } from "../../../shared/html/nodes.ts";
+import { parseHtml } from "../../../shared/html/tree.ts";
 import { discourseHtml } from "./discourse.ts";
 import { flightHtml } from "./flight.ts";
 import { linkedDataHtml } from "./linked-data.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseHtml } from "../tree.ts";
+import { parseHtml } from "../../../shared/html/tree.ts";
 import { isBetterRecovered, isThin } from "./index.ts";
 import { payloadHtml } from "./payload.ts";
 import { settleStreamedHtml } from "./streamed.ts";

@@ -1,5 +1,5 @@
+import type { Page } from "../../../shared/html/nodes.ts";
 import { isThing } from "../json-ld.ts";
-import type { Page } from "../nodes.ts";
 import { jsonOrNothing, richText } from "./markup.ts";
 
 const ASSIGNMENT = /^\s*(?:window\.)?__[A-Za-z_]+\s*=\s*(?=\{)/;
