@@ -1,13 +1,10 @@
 // Plain JavaScript, because a git install runs this under whichever Node the user's npm uses.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const workers = readdirSync("runtime/workers")
   .filter((file) => file.endsWith(".worker.ts"))
   .map((file) => ({ in: `runtime/workers/${file}`, out: file.replace(/\.ts$/, "") }));
-
-// dist/types is left alone: `prepack` writes it just before this runs.
-rmSync("dist/chunks", { recursive: true, force: true });
 
 /** V8 reads JSON several times faster than the same data as a literal. */
 const jsonAsText = {
