@@ -1,10 +1,10 @@
 import { Failure } from "../../runtime/failure.ts";
 import type { Work } from "./source.ts";
 
-export const ID_KINDS = ["doi", "arxivId", "pmid", "openalexId", "s2Id"] as const;
+export const ID_NAMES = { doi: "DOI", arxivId: "arXiv id", pmid: "PMID", openalexId: "OpenAlex id", s2Id: "Semantic Scholar id" };
 
 export interface PaperId {
-  kind: (typeof ID_KINDS)[number];
+  kind: keyof typeof ID_NAMES;
   value: string;
 }
 

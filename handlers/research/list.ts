@@ -1,0 +1,59 @@
+import * as v from "valibot";
+import type { Context } from "../command.ts";
+import { flag, wholeNumber, words } from "../shared/fields.ts";
+import { keepRecords } from "../shared/keep.ts";
+import { oneLine, shorten } from "../shared/text.ts";
+import { toBibtex } from "./bibtex.ts";
+import type { Found } from "./merge.ts";
+import { RETRACTED } from "./render.ts";
+import { Work } from "./source.ts";
+
+const SNIPPET_CHARS = 300;
+const LISTED_AUTHORS = 5;
+
+export const fields = {
+  id: words(500, "A DOI, or an arXiv, PubMed, OpenAlex or Semantic Scholar id: bare, prefixed or as a URL"),
+  limit: v.optional(wholeNumber(1, 30, "How many results"), 12),
+  cursor: v.optional(words(200, "The nextCursor of the page before")),
+  bibtex: flag("Export as BibTeX"),
+};
+
+export const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+export const KeptWork = v.object({ ...Work.entries, sourceId: v.string(), providers: v.array(v.string()) });
+
+export const WorkList = v.object({
+  responseId: v.string(),
+  results: v.array(
+    v.object({
+      ...v.omit(KeptWork, ["text"]).entries,
+      authorCount: v.optional(v.pipe(v.number(), v.description("Where there are more than are listed"))),
+    }),
+  ),
+  total: v.optional(v.number()),
+  nextCursor: v.optional(v.string()),
+  bibtex: v.optional(v.string()),
+});
+export type WorkList = v.InferOutput<typeof WorkList>;
+
+/** Stores each work's whole text, and lists it in brief. */
+export function keepWorks(works: Found[], bibtex: boolean, context: Context): WorkList {
+  const { responseId, results } = keepRecords(
+    works,
+    {
+      providers: ({ providers }) => providers,
+      textOf: ({ text, retracted }) => (text && retracted ? `${RETRACTED} ${text}` : text),
+    },
+    context,
+  );
+  return {
+    responseId,
+    results: results.map(({ text = "", authors = [], ...work }) => ({
+      ...work,
+      snippet: work.snippet ?? (shorten(oneLine(text), SNIPPET_CHARS) || undefined),
+      authors: authors.length > 0 ? authors.slice(0, LISTED_AUTHORS) : undefined,
+      authorCount: authors.length > LISTED_AUTHORS ? authors.length : undefined,
+    })),
+    bibtex: bibtex ? toBibtex(works) : undefined,
+  };
+}
