@@ -3,5 +3,7 @@ import type { Domain } from "../command.ts";
 export default {
   name: "research",
   summary: "Search papers, questions and reference works, and follow citations",
-  commands: {},
+  commands: {
+    read: () => import("./read.ts"),
+  },
 } satisfies Domain;
