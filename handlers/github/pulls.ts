@@ -1,0 +1,69 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { flag } from "../shared/fields.ts";
+import { get } from "./api.ts";
+import { identifier, invalid, PAGE, repo, state, WINDOW, warnIgnored } from "./input.ts";
+import { documentReply, listing, listReply, pageOf } from "./listing.ts";
+import { readPullFiles } from "./pull-files.ts";
+import { locate } from "./repository.ts";
+import { readThread, Topic, topicFacts, topicFields, topicItem } from "./thread.ts";
+
+const fields = {
+  ...topicFields,
+  state: v.pipe(v.string(), v.description("open, draft, closed or merged; of a file, how it changed")),
+  labels: v.optional(topicFields.labels),
+  additions: v.optional(v.number()),
+  deletions: v.optional(v.number()),
+};
+
+export default defineCommand({
+  ...listing(
+    fields,
+    (item) => topicFacts({ ...item, labels: item.labels ?? [] }),
+    "No pull requests.",
+  )("github.pulls"),
+  summary: "List pull requests, or read one with its reviews or its diffs",
+  input: v.strictObject({
+    repo,
+    number: identifier("The pull request to read"),
+    files: flag("Read its changed files"),
+    state,
+    ...PAGE,
+    ...WINDOW,
+  }),
+  cli: { positionals: ["repo"] },
+  examples: [
+    { label: "The open ones", input: { repo: "honojs/hono" } },
+    { label: "One's diffs", input: { repo: "honojs/hono", number: 1235, files: true } },
+  ],
+
+  async run(input, context) {
+    const { number, state } = input;
+    if (input.files && !number) throw invalid("`files` needs `number`.", "Name the pull request.");
+    const page = pageOf(input);
+    const place = await locate(input.repo, context);
+    if (!number) {
+      const request = { path: `${place.api}/pulls`, query: { state, ...page.query } };
+      const { body, hasNext } = await get(v.array(Topic), request, context);
+      const entries = body.map((topic) => ({ item: topicItem(topic), text: topic.body }));
+      return listReply(entries, { private: place.private, ...(hasNext && page.next) }, context);
+    }
+    warnIgnored({ state }, "number", context);
+    if (!input.files) return documentReply(await readThread(place, "pulls", number, context), input, context);
+
+    const { document, files, hasNext } = await readPullFiles(place, number, page, context);
+    const items = files.map(
+      ({ filename: title, blob_url: url = document.url, status, additions, deletions }) => ({
+        title,
+        url,
+        number,
+        state: status,
+        additions,
+        deletions,
+      }),
+    );
+    const reply = await documentReply({ document, items }, input, context);
+    // The rest of a private page comes before the next one.
+    return hasNext && !reply.data.nextInput ? { ...reply, data: { ...reply.data, ...page.next } } : reply;
+  },
+});

@@ -1,0 +1,23 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { SEARCH } from "./input.ts";
+import { listReply, pageOf } from "./listing.ts";
+import { repositories, repositoryItem } from "./repository.ts";
+import { search, searchTerms } from "./searching.ts";
+import { Repository } from "./wire.ts";
+
+export default defineCommand({
+  ...repositories("github.search_repos"),
+  summary: "Search repositories",
+  input: v.strictObject(SEARCH),
+  cli: { positionals: ["query"] },
+  examples: [{ label: "In one language", input: { query: "pdf parser", language: "rust" } }],
+
+  async run(input, context) {
+    const request = { path: "/search/repositories", query: { q: searchTerms(input) } };
+    const { items, about, ending } = await search(Repository, request, pageOf(input), context);
+    const entries = items.map((each) => ({ item: repositoryItem(each) }));
+    const isPrivate = items.some((each) => each.private);
+    return { ...listReply(entries, { ...about, private: isPrivate }, context), ...ending };
+  },
+});

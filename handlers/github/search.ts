@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { requireToken } from "./api.ts";
+import { SEARCH } from "./input.ts";
+import { listing, listReply, pageOf, snippetOf } from "./listing.ts";
+import { search, searchTerms } from "./searching.ts";
+import { text } from "./wire.ts";
+
+const Match = v.object({
+  path: v.string(),
+  html_url: v.string(),
+  repository: v.object({ full_name: v.string(), private: v.boolean() }),
+  text_matches: v.nullish(v.array(v.object({ fragment: text })), []),
+});
+
+const fields = { repo: v.string(), path: v.string(), private: v.optional(v.boolean()) };
+
+export default defineCommand({
+  ...listing(fields, (item) => [item.private && "private"], "No code matches.")("github.search"),
+  summary: "Search code. Needs a token.",
+  input: v.strictObject(SEARCH),
+  cli: { positionals: ["query"] },
+  examples: [{ label: "In one repository", input: { query: "createMiddleware repo:honojs/hono" } }],
+
+  async run(input, context) {
+    requireToken("code search", context);
+    const request = {
+      path: "/search/code",
+      query: { q: searchTerms(input) },
+      accept: "application/vnd.github.text-match+json",
+    };
+    const { items, about, ending } = await search(Match, request, pageOf(input), context);
+    const entries = items.map(({ path, html_url: url, repository, text_matches }) => ({
+      item: {
+        title: `${repository.full_name}: ${path}`,
+        url,
+        snippet: snippetOf(text_matches.map(({ fragment }) => fragment).join(" … ")),
+        repo: repository.full_name,
+        path,
+        private: repository.private || undefined,
+      },
+    }));
+    const isPrivate = items.some(({ repository }) => repository.private);
+    return { ...listReply(entries, { ...about, private: isPrivate }, context), ...ending };
+  },
+});

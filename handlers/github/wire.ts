@@ -1,0 +1,47 @@
+import * as v from "valibot";
+
+/* What several of GitHub's replies share. */
+
+export const text = v.nullish(v.string(), "");
+
+/** A field that may be null or absent, as `undefined`. */
+export function maybe<Value>(
+  schema: v.GenericSchema<unknown, Value>,
+): v.GenericSchema<unknown, Value | undefined> {
+  return v.pipe(
+    v.nullish(schema, null),
+    v.transform((value) => value ?? undefined),
+  );
+}
+
+/** Null for a deleted account. */
+export const User = maybe(v.object({ login: v.optional(v.string()) }));
+
+export const Repository = v.object({
+  full_name: v.string(),
+  html_url: v.string(),
+  private: v.boolean(),
+  description: text,
+  default_branch: v.string(),
+  size: v.number(),
+  stargazers_count: v.number(),
+  forks_count: v.number(),
+  language: maybe(v.string()),
+  license: maybe(v.object({ spdx_id: maybe(v.string()) })),
+  topics: v.nullish(v.array(v.string()), []),
+  archived: v.optional(v.boolean()),
+  created_at: text,
+  pushed_at: text,
+});
+export type Repository = v.InferOutput<typeof Repository>;
+
+export const ChangedFile = v.object({
+  filename: v.string(),
+  previous_filename: maybe(v.string()),
+  status: v.string(),
+  additions: v.number(),
+  deletions: v.number(),
+  blob_url: maybe(v.string()),
+  patch: maybe(v.string()),
+});
+export type ChangedFile = v.InferOutput<typeof ChangedFile>;
