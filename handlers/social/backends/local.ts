@@ -1,0 +1,108 @@
+import * as v from "valibot";
+import type { OptionalSetting } from "../../../runtime/config/setting.ts";
+import { Failure } from "../../../runtime/failure.ts";
+import type { Exit, Program } from "../../../runtime/programs.ts";
+import type { Attempt } from "../../../runtime/result.ts";
+import type { Context } from "../../command.ts";
+import { oneLine, shorten } from "../../shared/text.ts";
+import type { Backend } from "../backend.ts";
+
+/** A program that reads a platform with the user's login. */
+export interface Cli extends Program {
+  /** Passed on to it under their own names. */
+  settings: OptionalSetting[];
+  timeoutMs: number;
+  /** Why it exited with an error. */
+  diagnose(exit: Exit): Failure;
+}
+
+export function localBackend(cli: Cli): Omit<Backend, "routes"> {
+  return {
+    name: cli.name,
+    private: true,
+    setup: `install ${cli.name} (${cli.install})`,
+    ready: ({ programs }) => programs.has(cli),
+  };
+}
+
+/** An option with its value, or nothing. */
+export function option(name: string, value: string | number | undefined): string[] {
+  return value === undefined ? [] : [`--${name}=${value}`];
+}
+
+export function detail(text: string): string {
+  return shorten(oneLine(text), 300) || "It gave no reason.";
+}
+
+/** Runs `cli`, reads its stdout as `schema`, and records the attempt. */
+export async function runCli<Value>(
+  cli: Cli,
+  args: string[],
+  schema: v.GenericSchema<unknown, Value>,
+  context: Context,
+): Promise<Value> {
+  const attempt: Attempt = { provider: cli.name, outcome: "success", ms: 0 };
+  context.attempts.push(attempt);
+  const started = performance.now();
+  try {
+    const env = Object.fromEntries(
+      cli.settings.map((setting) => [setting.name, context.settings.get(setting)]),
+    );
+    const exit = await context.programs.run(cli, { args, env, timeoutMs: cli.timeoutMs });
+    if (exit.code !== 0) {
+      // Before the message is shortened, which could leave half of a secret.
+      const [stdout = "", stderr = ""] = [exit.stdout, exit.stderr].map((text) =>
+        context.settings.redact(text),
+      );
+      const failure = cli.diagnose({ code: exit.code, stdout, stderr });
+      throw failure.with({ message: `${cli.name}: ${failure.message}` });
+    }
+    const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), exit.stdout);
+    if (parsed.success) return parsed.output;
+    throw new Failure(
+      "malformed_reply",
+      `${cli.name}: ${v.getDotPath(parsed.issues[0]) ?? "its output"} is not as expected.`,
+      {
+        hint: `Update it: ${cli.install}`,
+      },
+    );
+  } catch (error) {
+    const failure = Failure.from(error);
+    attempt.outcome = failure.code === "cancelled" ? "cancelled" : "failed";
+    attempt.error = failure.info;
+    throw failure;
+  } finally {
+    attempt.ms = Math.round(performance.now() - started);
+  }
+}
+
+/* twitter and rdt wrap what they print in the same envelope. */
+
+export function enveloped<Value>(data: v.GenericSchema<unknown, Value>): v.GenericSchema<unknown, Value> {
+  return v.pipe(
+    v.object({ ok: v.literal(true), data }),
+    v.transform((envelope) => envelope.data as Value),
+  );
+}
+
+const Refusal = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ error: v.object({ code: v.string(), message: v.string() }) }),
+);
+const CODES = new Map([
+  ["not_authenticated", "authentication_required"],
+  ["not_found", "not_found"],
+  ["rate_limited", "rate_limited"],
+  ["forbidden", "blocked"],
+]);
+
+export function envelopeFailure({ stdout, stderr }: Exit, howToLogIn: string): Failure {
+  const refusal = v.safeParse(Refusal, stdout);
+  if (!refusal.success)
+    return new Failure("upstream_error", detail(stderr.slice(-300) || stdout), { hint: howToLogIn });
+  const code = CODES.get(refusal.output.error.code) ?? "upstream_error";
+  return new Failure(code, detail(refusal.output.error.message), {
+    hint: code === "authentication_required" ? howToLogIn : undefined,
+  });
+}

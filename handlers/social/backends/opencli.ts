@@ -1,0 +1,93 @@
+import * as v from "valibot";
+import { defineSetting, text } from "../../../runtime/config/setting.ts";
+import { Failure } from "../../../runtime/failure.ts";
+import type { Context } from "../../command.ts";
+import type { Ask } from "../ask.ts";
+import type { Backend, Route } from "../backend.ts";
+import { type Cli, detail, localBackend, option, runCli } from "./local.ts";
+import { Row, type Shape, toItem } from "./rows.ts";
+
+const DOCTOR = "Open Chrome with OpenCLI's extension, then check with: opencli doctor";
+const EXITS: Record<number, [code: string, hint: string]> = {
+  2: ["upstream_rejected", "Check the arguments, or update OpenCLI."],
+  66: [
+    "no_data",
+    "OpenCLI can't tell an empty page from one that has changed. Look in the browser, or update it.",
+  ],
+  69: ["not_configured", DOCTOR],
+  75: ["timeout", DOCTOR],
+  77: ["authentication_required", "Log in to the site in the Chrome that OpenCLI drives."],
+  78: ["not_configured", DOCTOR],
+};
+/** In its YAML, with any folded lines. */
+const MESSAGE = /^ {2}message: (?:[>|]-?)?(.*(?:\n {4}.*)*)/m;
+
+export const opencli: Cli = {
+  name: "opencli",
+  purpose: "for Twitter/X, Reddit, XiaoHongShu, Facebook, Instagram and LinkedIn, through your Chrome",
+  install: "npm install -g @jackwener/opencli",
+  settings: [
+    defineSetting({
+      name: "OPENCLI_PROFILE",
+      description: "The Chrome profile that OpenCLI drives.",
+      schema: text,
+    }),
+    defineSetting({
+      name: "OPENCLI_CDP_ENDPOINT",
+      description: "A browser's debugging address, for OpenCLI.",
+      schema: text,
+    }),
+  ],
+  // It waits 45 s for the browser, and 60 s for a command.
+  timeoutMs: 110_000,
+  diagnose({ code: status, stderr }) {
+    const [code, hint] = EXITS[status ?? 1] ?? ["upstream_error", undefined];
+    return new Failure(code, detail(MESSAGE.exec(stderr)?.[1] ?? stderr), { hint });
+  },
+};
+
+export const viaOpencli: Omit<Backend, "routes"> = { ...localBackend(opencli), unpaged: true };
+
+const Pairs = v.pipe(v.array(v.object({ field: v.string(), value: v.unknown() })), v.nonEmpty());
+
+/** Rows, a lone row, or one row laid out as `{field, value}` pairs. */
+function rowsIn(output: unknown): unknown[] {
+  if (!v.is(Pairs, output)) return [output].flat();
+  return [
+    Object.fromEntries(output.map(({ field, value }) => [field.toLowerCase().replaceAll(" ", "_"), value])),
+  ];
+}
+
+/** A row that says nothing under any known name means that the columns have changed. */
+function isReadable(row: Row): boolean {
+  const { title, text, author, facts } = toItem(row, { kind: "link", page: "" });
+  return Boolean(title || text || author || facts);
+}
+
+const Rows = v.pipe(
+  v.unknown(),
+  v.transform(rowsIn),
+  v.array(Row),
+  v.check((rows) => rows.length === 0 || rows.some(isReadable)),
+);
+
+export function readRows(words: string[], context: Context): Promise<Row[]> {
+  return runCli(opencli, [...words, "--format=json"], Rows, context);
+}
+
+type Command = (ask: Ask) => [words: string[], shape: Shape];
+
+/** For a command that takes no `--limit`. */
+export function one(command: Command): Route {
+  return async (ask, context) => {
+    const [words, shape] = command(ask);
+    return { items: (await readRows(words, context)).map((row) => toItem(row, shape)) };
+  };
+}
+
+export function many(command: Command): Route {
+  return one((ask) => {
+    const [words, shape] = command(ask);
+    return [[...words, ...option("limit", ask.limit)], shape];
+  });
+}

@@ -1,0 +1,71 @@
+import type { Ask } from "../ask.ts";
+import type { Backend, Route } from "../backend.ts";
+import { type Cli, enveloped, envelopeFailure, localBackend, option, runCli } from "./local.ts";
+import {
+  Listing,
+  POST_SORTS,
+  SEARCH_SORTS,
+  Subreddit,
+  Thread,
+  timeRangeFor,
+  User,
+} from "./reddit-records.ts";
+import { threadRoutes } from "./reddit-threads.ts";
+
+export const rdt: Cli = {
+  name: "rdt",
+  purpose: "for Reddit, with your login",
+  install: "uv tool install rdt-cli",
+  settings: [],
+  timeoutMs: 60_000,
+  diagnose: (exit) => envelopeFailure(exit, "Log in to Reddit in your browser, then run: rdt login"),
+};
+
+const listing =
+  (words: (ask: Ask) => string[]): Route =>
+  (ask, context) =>
+    runCli(
+      rdt,
+      [...words(ask), ...option("limit", ask.limit), ...option("after", ask.page), "--json"],
+      enveloped(Listing),
+      context,
+    );
+
+export const redditCli: Backend = {
+  ...localBackend(rdt),
+  routes: {
+    search: listing((ask) => [
+      "search",
+      ask.queryWord(),
+      ...option("subreddit", ask.subject("community")),
+      ...option("sort", ask.choice("sort", SEARCH_SORTS)),
+      ...option("time", ask.take("timeRange")),
+    ]),
+    ...threadRoutes(({ postId, sort, limit }, context) =>
+      runCli(
+        rdt,
+        ["read", postId, ...option("sort", sort), ...option("limit", limit), "--json"],
+        enveloped(Thread),
+        context,
+      ),
+    ),
+    get_profile: (ask, context) =>
+      runCli(rdt, ["user", ask.need("user"), "--json"], enveloped(User), context),
+    get_user_posts: listing((ask) => ["user-posts", ask.need("user")]),
+    get_user_comments: listing((ask) => ["user-comments", ask.need("user")]),
+    get_feed: listing(() => ["feed"]),
+    get_trending: listing(() => ["popular"]),
+    get_saved: listing(() => ["saved"]),
+    get_community: (ask, context) =>
+      runCli(rdt, ["sub-info", ask.need("community"), "--json"], enveloped(Subreddit), context),
+    get_community_posts: listing((ask) => {
+      const sort = ask.choice("sort", POST_SORTS);
+      return [
+        "sub",
+        ask.need("community"),
+        ...option("sort", sort),
+        ...option("time", timeRangeFor(sort, ask)),
+      ];
+    }),
+  },
+};

@@ -1,0 +1,190 @@
+import * as v from "valibot";
+import { Failure } from "../../../runtime/failure.ts";
+import type { Ask } from "../ask.ts";
+import type { Page } from "../backend.ts";
+import { Count, EpochDay, factsOf, type Item, Text } from "../item.ts";
+
+/* Reddit's own JSON, which its API and rdt both give. */
+
+export const SITE = "https://www.reddit.com";
+export const SEARCH_SORTS = ["relevance", "hot", "top", "new", "comments"];
+export const POST_SORTS = ["hot", "new", "top", "rising", "controversial"];
+export const COMMENT_SORTS = ["best", "top", "new", "controversial", "old", "qa"];
+/** The most that Reddit sends at once. */
+export const THREAD_COMMENTS = 500;
+
+/** Reddit applies a time range to these orders only. */
+export function timeRangeFor(sort: string | undefined, ask: Ask): string | undefined {
+  return sort === "top" || sort === "controversial" ? ask.take("timeRange") : undefined;
+}
+
+const common = { id: v.string(), author: Text, subreddit: Text, score: Count, created_utc: EpochDay };
+
+const Post = v.pipe(
+  v.object({
+    ...common,
+    title: v.string(),
+    selftext: Text,
+    permalink: v.string(),
+    url: Text,
+    is_self: v.nullish(v.boolean()),
+    num_comments: Count,
+  }),
+  v.transform(
+    (post): Item => ({
+      kind: "post",
+      id: post.id,
+      title: post.title,
+      url: SITE + post.permalink,
+      author: post.author,
+      community: post.subreddit,
+      published: post.created_utc,
+      text: post.selftext,
+      facts: factsOf({ score: post.score, comments: post.num_comments, link: !post.is_self && post.url }),
+    }),
+  ),
+);
+
+const Comment = v.object({ ...common, body: v.string(), link_id: v.string(), link_title: Text });
+
+function commentItem(comment: v.InferOutput<typeof Comment>): Item {
+  return {
+    kind: "comment",
+    id: comment.id,
+    title: comment.link_title && `Re: ${comment.link_title}`,
+    url: `${SITE}/comments/${comment.link_id.replace("t3_", "")}/_/${comment.id}/`,
+    author: comment.author,
+    published: comment.created_utc,
+    text: comment.body,
+    facts: factsOf({ score: comment.score }),
+  };
+}
+
+const Child = v.variant("kind", [
+  v.object({ kind: v.literal("t3"), data: Post }),
+  v.object({ kind: v.literal("t1"), data: v.pipe(Comment, v.transform(commentItem)) }),
+]);
+
+export const Listing = v.pipe(
+  v.object({ data: v.object({ after: v.nullish(v.string()), children: v.array(Child) }) }),
+  v.transform(
+    ({ data }): Page => ({ items: data.children.map((child) => child.data), next: data.after ?? undefined }),
+  ),
+);
+
+/** A comment with its replies, or the count of those that were left out. */
+export type Branch = { item: Item; replies: Branch[] } | number;
+
+const Branches: v.GenericSchema<unknown, Branch[]> = v.pipe(
+  v.object({
+    data: v.object({
+      children: v.array(
+        v.variant("kind", [
+          v.object({ kind: v.literal("more"), data: v.object({ count: v.number() }) }),
+          v.object({
+            kind: v.literal("t1"),
+            data: v.object({
+              ...Comment.entries,
+              replies: v.nullish(v.union([v.literal(""), v.lazy(() => Branches)])),
+            }),
+          }),
+        ]),
+      ),
+    }),
+  }),
+  // A "continue this thread" stub counts 0, and hides at least one.
+  v.transform(({ data }) =>
+    data.children.map((child) =>
+      child.kind === "more"
+        ? child.data.count || 1
+        : { item: commentItem(child.data), replies: child.data.replies || [] },
+    ),
+  ),
+);
+
+export const Thread = v.tuple([Listing, Branches]);
+export type Thread = v.InferOutput<typeof Thread>;
+
+export function flatten(
+  branches: Branch[],
+  withReplies: boolean,
+  depth = 0,
+  page = { items: [] as Item[], omitted: 0 },
+): Page {
+  for (const branch of branches) {
+    if (typeof branch === "number") page.omitted += branch;
+    else {
+      page.items.push({ ...branch.item, depth });
+      if (withReplies) flatten(branch.replies, true, depth + 1, page);
+    }
+  }
+  return page;
+}
+
+export function repliesTo(commentId: string, branches: Branch[]): Page {
+  const search = (level: Branch[], depth: number): Page[] =>
+    level
+      .filter((branch) => typeof branch !== "number")
+      .flatMap(({ item, replies }) =>
+        item.id === commentId ? [flatten(replies, true, depth + 1)] : search(replies, depth + 1),
+      );
+  const [page] = search(branches, 0);
+  if (page) return page;
+  throw new Failure("not_found", "That comment is not among those that Reddit sent for the post.", {
+    hint: "Check `commentId` and `postId`.",
+  });
+}
+
+export const User = v.pipe(
+  v.object({
+    name: v.string(),
+    link_karma: Count,
+    comment_karma: Count,
+    created_utc: EpochDay,
+    is_suspended: v.nullish(v.boolean()),
+    subreddit: v.nullish(v.object({ public_description: Text })),
+  }),
+  v.transform(
+    (user): Page => ({
+      items: [
+        {
+          kind: "profile",
+          id: user.name,
+          title: `u/${user.name}`,
+          url: `${SITE}/user/${user.name}`,
+          text: user.subreddit?.public_description,
+          facts: factsOf({
+            postKarma: user.link_karma,
+            commentKarma: user.comment_karma,
+            joined: user.created_utc,
+            suspended: user.is_suspended,
+          }),
+        },
+      ],
+    }),
+  ),
+);
+
+export const Subreddit = v.pipe(
+  v.object({
+    display_name: v.string(),
+    title: Text,
+    public_description: Text,
+    subscribers: Count,
+    created_utc: EpochDay,
+  }),
+  v.transform(
+    (sub): Page => ({
+      items: [
+        {
+          kind: "community",
+          id: sub.display_name,
+          title: `r/${sub.display_name}`,
+          url: `${SITE}/r/${sub.display_name}`,
+          text: `${sub.title}\n\n${sub.public_description}`,
+          facts: factsOf({ subscribers: sub.subscribers, created: sub.created_utc }),
+        },
+      ],
+    }),
+  ),
+);

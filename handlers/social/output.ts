@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import type { Step, Style } from "../command.ts";
+import { Item } from "./item.ts";
+
+export const Output = v.object({
+  responseId: v.string(),
+  backend: v.string(),
+  private: v.pipe(v.boolean(), v.description("Read with your login, so not stored")),
+  results: v.array(v.object({ ...Item.entries, sourceId: v.string(), providers: v.array(v.string()) })),
+  nextCursor: v.optional(v.string()),
+  request: v.optional(
+    v.pipe(v.record(v.string(), v.unknown()), v.description("The arguments that nextCursor goes with")),
+  ),
+});
+export type Output = v.InferOutput<typeof Output>;
+
+export function render({ results, responseId, backend, private: isPrivate }: Output, style: Style): string {
+  if (results.length === 0) return "No results.";
+  const footer = `via ${backend} · ${isPrivate ? "private, not stored" : responseId}`;
+  return [...results.map((item, index) => renderItem(item, index, style)), style.dim(footer)].join("\n\n");
+}
+
+function renderItem(item: Item, index: number, style: Style): string {
+  const { title, author, community, published, facts = {}, depth = 0, text = item.snippet } = item;
+  const about = [
+    author && !title.endsWith(` by ${author}`) && `by ${author}`,
+    community && `in ${community}`,
+    published,
+    ...Object.entries(facts).map(([name, value]) => `${name} ${value}`),
+  ].filter(Boolean);
+  const heading = [
+    `${index + 1}. ${style.bold(title)}`,
+    ...about.map((fact) => style.dim(String(fact))),
+  ].join(" · ");
+  const indent = "  ".repeat(Math.min(depth, 8));
+  const lines = [heading, style.link(item.url), text && text + (item.truncated ? " [may be cut]" : "")];
+  return (
+    indent +
+    lines
+      .filter(Boolean)
+      .join("\n")
+      .replace(/\n(?=.)/g, `\n${indent}   `)
+  );
+}
+
+export function nextPage(commandId: string, { nextCursor: cursor, request }: Output): Step[] {
+  return cursor ? [{ label: "More", commandId, input: { ...request, cursor } }] : [];
+}

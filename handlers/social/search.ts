@@ -1,0 +1,20 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { nextPage, Output, render } from "./output.ts";
+import { Fields, Query } from "./request.ts";
+import { readPlatform } from "./run.ts";
+
+export default defineCommand({
+  id: "social.search",
+  summary: "Search one social platform",
+  input: v.strictObject({ ...Fields.entries, query: Query }),
+  output: Output,
+  cli: { positionals: ["query"] },
+  examples: [
+    { label: "In one subreddit", input: { platform: "reddit", query: "borrow checker", community: "rust" } },
+    { label: "The newest tweets", input: { platform: "twitter", query: "deno 2", sort: "latest" } },
+  ],
+  run: (input, context) => readPlatform({ ...input, action: "search" }, context),
+  render,
+  nextSteps: (data) => nextPage("social.search", data),
+});
