@@ -43,7 +43,11 @@ export class Ledger {
   }
 
   /** Records `cost` if it fits within the budget. */
-  reserve(account: string, budget: HardBudget, cost: number): { used: number; refund(): void } | undefined {
+  reserve(
+    account: string,
+    budget: HardBudget,
+    cost: number,
+  ): { used: number; refund(amount?: number): void } | undefined {
     const micros = Math.round(cost * MICRO);
     const day = today();
     return this.#use((database) =>
@@ -53,7 +57,8 @@ export class Ledger {
         add(database, account, budget.unit, day, micros);
         return {
           used: used / MICRO,
-          refund: () => this.#use(() => add(database, account, budget.unit, day, -micros)),
+          refund: (amount = cost) =>
+            this.#use(() => add(database, account, budget.unit, day, -Math.round(amount * MICRO))),
         };
       }),
     );

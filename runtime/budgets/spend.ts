@@ -49,9 +49,10 @@ export async function withinBudget<Input, Output>(
   ports.signal.throwIfAborted();
   const reservation = ledger.reserve(account, budget, cost);
   if (!reservation) {
+    const state = isPriced && provider.billed ? `can't cover this call, which may cost ${cost}` : "is spent";
     throw new Failure(
       "budget_exceeded",
-      `Its budget is spent: ${describeBudget(budget, ledger.used(account, budget))}.`,
+      `Its budget ${state}: ${describeBudget(budget, ledger.used(account, budget))}.`,
       {
         hint: `The operator can raise providers.${provider.name}.budget in tools.json.`,
       },
@@ -59,8 +60,11 @@ export async function withinBudget<Input, Output>(
   }
   try {
     const output = await call();
-    if (reservation.used >= budget.limit * WARNING_SHARE)
-      warn("budget_low", `${provider.name} has used ${describeBudget(budget, reservation.used)}.`);
+    const unspent = isPriced && provider.billed ? cost - provider.billed(output, input) : 0;
+    if (unspent !== 0) reservation.refund(unspent);
+    const used = reservation.used - unspent;
+    if (used >= budget.limit * WARNING_SHARE)
+      warn("budget_low", `${provider.name} has used ${describeBudget(budget, used)}.`);
     return output;
   } catch (error) {
     const { code, cause } = Failure.from(error);

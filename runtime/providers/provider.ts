@@ -38,6 +38,8 @@ export interface Service {
 export interface Provider<Input, Output> extends Service {
   /** What one call costs in the unit of its default budget. 1 if not given. */
   cost?(input: Input, options: ProviderOptions): number;
+  /** What it did cost, where `cost` is only the most that it could. */
+  billed?(output: Output, input: Input): number;
   /** Requests that must come first, such as opening a session. Returns headers for the call itself. */
   handshake?(
     send: (request: ProviderRequest) => Promise<ProviderReply>,
