@@ -1,0 +1,45 @@
+import * as v from "valibot";
+import { apiKey } from "../../../runtime/config/setting.ts";
+import { Failure } from "../../../runtime/failure.ts";
+import type { ProviderReply, Service } from "../../../runtime/providers/provider.ts";
+import { replyFailure } from "../../../runtime/providers/reply.ts";
+import { oneLine, shorten } from "../text.ts";
+
+export const DIFFBOT_TIMEOUT_MS = 60_000;
+export const DIFFBOT_DEADLINE_MS = 90_000;
+export const CREDITS_PER_ENTITY = 25;
+
+/** Diffbot states these in a 200, for a whole reply or one row. */
+export const StatedErrors = v.nullish(
+  v.array(
+    v.pipe(
+      v.unknown(),
+      v.transform((error) => (typeof error === "string" ? error : JSON.stringify(error))),
+    ),
+  ),
+  [],
+);
+
+export function statedFailure(errors: readonly string[]): Failure {
+  const message = `It reported an error: ${shorten(oneLine(errors.join("; ")), 300)}`;
+  return new Failure("upstream_error", message, { retryable: false });
+}
+
+function diagnose(reply: ProviderReply): Failure | undefined {
+  const status = reply.match(v.object({ errorCode: v.number() }))?.errorCode ?? reply.status;
+  if (status === 429 && /credit|quota/i.test(reply.text)) return replyFailure(reply, "quota_exceeded");
+  return status === reply.status ? undefined : replyFailure({ ...reply, status });
+}
+
+const account = {
+  aliases: ["diffbot"],
+  key: apiKey("DIFFBOT_TOKEN", "Diffbot", "DIFFBOT_API_TOKEN"),
+  // The free plan's allowance. Paid plans bill whatever goes beyond theirs, so there is a limit by default.
+  budget: { mode: "hard", limit: 10_000, period: "month", unit: "credit", pool: "diffbot" },
+  pace: [{ intervalMs: 200 }],
+  checked: "Request and reply compared with Diffbot's OpenAPI files and SDKs",
+  diagnose,
+} satisfies Partial<Service>;
+
+export const diffbotGraph: Service = { ...account, name: "diffbot-kg", base: "https://kg.diffbot.com" };
+export const diffbotLanguage: Service = { ...account, name: "diffbot-nl", base: "https://nl.diffbot.com" };
