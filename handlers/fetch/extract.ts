@@ -2,6 +2,7 @@ import { Failure } from "../../runtime/failure.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
 import { decodeText } from "../../runtime/text.ts";
 import type { Context } from "../command.ts";
+import { isFeed } from "../shared/is-feed.ts";
 import { headingsOf } from "../shared/markdown.ts";
 import { count } from "../shared/text.ts";
 import { type Body, MAX_BINARY_BYTES } from "./body.ts";
@@ -35,6 +36,7 @@ export async function extract(body: Body, options: ReadOptions, context: Context
   if (options.pages) context.warn("ignored_argument", "`pages` was ignored: it applies only to PDFs.");
 
   const text = decodeText(body.bytes, type.charset);
+  if (options.mode !== "raw" && isFeed(text)) return extractFeed(text, type, body, options);
   if (options.mode !== "raw" && type.format === "html") return extractHtml(text, body, options);
   const title = type.name === "text/markdown" ? headingsOf(text.slice(0, 5000))[0]?.title : undefined;
   const failure = text.trim() === "" && options.mode !== "raw" ? nothingToRead() : undefined;
@@ -65,6 +67,33 @@ async function extractHtml(html: string, { url }: Body, { full }: ReadOptions): 
   if (markdown === "") return { ...page, failure: nothingToRead() };
   const message = "This text comes from data in the page. Its scripts may show more.";
   return recovered ? { ...page, warnings: [{ code: "recovered", message }] } : page;
+}
+
+async function extractFeed(
+  text: string,
+  type: MediaType,
+  { url }: Body,
+  { full }: ReadOptions,
+): Promise<Extracted> {
+  const { feedToMarkdown, readFeed } = await import("../shared/feed.ts");
+  try {
+    const feed = readFeed(text, url);
+    const { title, warnings } = feed;
+    return {
+      title,
+      contentType: type.name,
+      content: feedToMarkdown(feed, full),
+      partial: warnings.length > 0,
+      warnings,
+    };
+  } catch (error) {
+    const { code, message } = Failure.from(error);
+    return {
+      contentType: type.name,
+      content: text,
+      warnings: [{ code, message: `${message} This is its source.` }],
+    };
+  }
 }
 
 function nothingToRead(): Failure {

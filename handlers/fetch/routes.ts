@@ -1,3 +1,4 @@
+import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import type { Reading } from "./reading.ts";
@@ -28,9 +29,20 @@ export async function readThroughService(
   const { data, error, attempts, warnings } = await context.call(commandId, { url: page }, ReadDocuments);
   context.attempts.push(...attempts);
   const read = context.store.snapshots.get(data?.documents[0]?.sourceId ?? "");
+  // A failed document is the service's last word, such as a bot check: its page would say less.
+  if (error && read?.kind === "failure") {
+    const { sourceId, sha256, fetchedAt, ...draft } = read;
+    return {
+      snapshot: { ...draft, url: page, variant: "" },
+      failure: new Failure(error.code, error.message, error),
+    };
+  }
   if (error || !read) {
     if (error?.code !== "unsupported_action")
-      context.warn("api_failed", `${page}: its service's API failed, so the page itself was read.`);
+      context.warn(
+        "api_failed",
+        `${page}: its service's API failed, so the page itself was read. ${error?.message ?? ""} ${error?.hint ?? ""}`.trim(),
+      );
     return undefined;
   }
   const { sourceId, sha256, fetchedAt, ...draft } = read;

@@ -1,0 +1,66 @@
+import * as v from "valibot";
+import type { Context, Reply, Step, Style } from "../command.ts";
+import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { oneOf, wholeNumber, words } from "../shared/fields.ts";
+import { keepRecords } from "../shared/keep.ts";
+import { renderListItem } from "../shared/records.ts";
+import { oneLine, shorten } from "../shared/text.ts";
+import { platforms } from "./platforms.ts";
+import { factsOf, PLATFORMS, Position, Video } from "./video.ts";
+
+/* What `search` and `hot` have in common. */
+
+const SNIPPET_CHARS = 300;
+
+export const listFields = {
+  platform: v.optional(oneOf(PLATFORMS, "Where to look"), "youtube"),
+  limit: v.optional(wholeNumber(1, 50, "How many videos; at most 25 on Bilibili"), 20),
+  cursor: v.optional(words(500, "The nextCursor of the page before")),
+};
+
+export const VideoList = v.object({
+  responseId: v.string(),
+  platform: v.picklist(PLATFORMS),
+  query: v.optional(v.string()),
+  limit: v.number(),
+  results: v.array(v.object({ ...Video.entries, sourceId: v.string(), providers: v.array(v.string()) })),
+  nextCursor: v.optional(v.string()),
+});
+type VideoList = v.InferOutput<typeof VideoList>;
+
+export async function listPage(
+  {
+    platform,
+    query,
+    limit,
+    cursor,
+  }: Pick<VideoList, "platform" | "query" | "limit"> & { cursor?: string | undefined },
+  context: Context,
+): Promise<Reply<VideoList>> {
+  const position = decodeCursor(cursor, { platform, query }, Position);
+  const { videos, next } = await platforms[platform].list({ query, limit, position }, context);
+  const items = videos.map(({ description = "", ...video }) => ({
+    ...video,
+    snippet: shorten(oneLine(description), SNIPPET_CHARS) || undefined,
+  }));
+  const kept = keepRecords(items, { providers: () => [platform] }, context);
+  const nextCursor = next && encodeCursor(next, { platform, query });
+  return {
+    data: { ...kept, platform, query, limit, nextCursor },
+    outcome: items.length > 0 ? "success" : "empty",
+  };
+}
+
+export function renderList({ results }: VideoList, style: Style): string {
+  const rows = results.map((video, index) =>
+    renderListItem({ ...video, url: [video.url, factsOf(video)].filter(Boolean).join(" · ") }, index, style),
+  );
+  return rows.join("\n") || "No videos.";
+}
+
+export function listSteps({ platform, query, limit, nextCursor: cursor }: VideoList): Step[] {
+  const commandId = query ? "media.search" : "media.hot";
+  return cursor
+    ? [{ label: "Next page", commandId, input: { ...(query && { query }), platform, limit, cursor } }]
+    : [];
+}

@@ -1,0 +1,103 @@
+import { Failure } from "../../../runtime/failure.ts";
+import { callProvider } from "../../../runtime/providers/call.ts";
+import type { Context } from "../../command.ts";
+import type { Captioned } from "../video.ts";
+import {
+  ANDROID,
+  type App,
+  BLOCKED_HINT,
+  IOS,
+  type Playable,
+  player,
+  type Track,
+  timedText,
+  WITHHELD,
+} from "./player.ts";
+
+export async function readCaptions(
+  id: string,
+  language: string | undefined,
+  context: Context,
+): Promise<Captioned> {
+  try {
+    return await requestCaptions(ANDROID, id, language, context);
+  } catch (error) {
+    // An app version that YouTube has retired is a bad request.
+    if (Failure.from(error).code !== "upstream_rejected") throw error;
+    return requestCaptions(IOS, id, language, context);
+  }
+}
+
+/** Both requests for a transcript, which share their headers. */
+async function requestCaptions(
+  app: App,
+  id: string,
+  language: string | undefined,
+  context: Context,
+): Promise<Captioned> {
+  const clientVersion = context.settings.get(app.version);
+  const headers = { "user-agent": app.userAgent(clientVersion) };
+  const playable = await callProvider(
+    player,
+    { id, client: { clientName: app.name, clientVersion }, headers },
+    context,
+  );
+  const { video, tracks } = playable;
+  const languages = [...new Set(tracks.map(({ languageCode }) => languageCode))];
+  const track = language ? bestIn(language, tracks) : spokenTrack(playable);
+  if (!track) return { video, failure: missing(language, languages) };
+  try {
+    const cues = await callProvider(timedText, { baseUrl: track.baseUrl, headers }, context);
+    if (cues.length === 0)
+      return { video, failure: new Failure("no_transcript", "Its captions hold no text.") };
+    return {
+      video,
+      transcript: { cues, language: track.languageCode, automatic: isAutomatic(track), languages },
+    };
+  } catch (error) {
+    context.signal.throwIfAborted();
+    const failure = Failure.from(error);
+    const withheld = new Failure("blocked", "The video has captions, but YouTube withheld their text.", {
+      hint: BLOCKED_HINT,
+    });
+    return { video, failure: failure.cause === WITHHELD ? withheld : failure };
+  }
+}
+
+/** Speech is recognised only in a language that is spoken. A dubbed video has several, so the default breaks the tie. */
+function spokenTrack({ tracks, usual }: Playable): Track | undefined {
+  const heard = tracks.filter(isAutomatic);
+  const spoken =
+    heard.find(({ languageCode }) => sameLanguage(languageCode, usual?.languageCode ?? "en")) ??
+    heard[0] ??
+    usual;
+  return bestIn(spoken?.languageCode ?? "en", tracks) ?? tracks[0];
+}
+
+/** A person's captions first, then the very code over another region's. */
+function bestIn(language: string, tracks: Track[]): Track | undefined {
+  const rank = (track: Track): number =>
+    (isAutomatic(track) ? 2 : 0) + (track.languageCode.toLowerCase() === language.toLowerCase() ? 0 : 1);
+  return tracks
+    .filter(({ languageCode }) => sameLanguage(languageCode, language))
+    .sort((a, b) => rank(a) - rank(b))[0];
+}
+
+function sameLanguage(one: string, other: string): boolean {
+  return one.toLowerCase().split("-")[0] === other.toLowerCase().split("-")[0];
+}
+
+function isAutomatic({ kind }: Track): boolean {
+  return kind === "asr";
+}
+
+function missing(language: string | undefined, languages: string[]): Failure {
+  if (languages.length === 0) return new Failure("no_transcript", "The video has no captions.");
+  return new Failure(
+    "no_transcript",
+    `The video has no captions in ${language}, only in ${languages.join(", ")}.`,
+    {
+      hint: "Give one of those as `language`, or leave it out.",
+    },
+  );
+}
