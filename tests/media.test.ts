@@ -118,12 +118,12 @@ describe("YouTube", () => {
       author: "Koa Rothman",
       published: "2019-12-04",
     });
-    await json("media", "search", "surf & turf", "--cursor", data.nextCursor);
+    await json("media", "search", "--query", "surf & turf", "--cursor", data.nextCursor);
     expect(Object.fromEntries(requests[1].url.searchParams)).toMatchObject({
       q: "surf & turf",
       pageToken: "CBkQAA",
     });
-    expect((await json("media", "search", "other", "--cursor", data.nextCursor)).error.code).toBe(
+    expect((await json("media", "search", "--query", "other", "--cursor", data.nextCursor)).error.code).toBe(
       "cursor_mismatch",
     );
   });
@@ -144,7 +144,7 @@ describe("YouTube", () => {
 
   sharedTest("details without a key say what is missing", async () => {
     const { json } = await youtube({ "/oembed": recorded("oembed.json") });
-    expect(await json("media", "details", "youtu.be/pO5L6vXtxsI?t=4")).toMatchObject({
+    expect(await json("media", "details", "--url", "youtu.be/pO5L6vXtxsI?t=4")).toMatchObject({
       data: { title: "CKEditor 4.5 - Embedding Media Resources with oEmbed", author: "CKEditor" },
       warnings: [{ code: "keyless" }],
     });
@@ -275,8 +275,13 @@ describe("Bilibili", () => {
     const subtitle = { items: [{ from: 61.5, to: 63, content: "你好" }] };
     const { run, json } = bili({ ok: true, data: { items: [video], video, subtitle, warnings: [] } });
     expect((await run("media", "hot", "--platform", "bilibili")).stdout).toContain("主 · 1:05 · 9 views");
-    expect((await json("media", "details", BV)).data).toMatchObject({ platform: "bilibili", likes: 2 });
-    expect((await run("media", "transcript", BV)).stdout).toContain("[1:01] 你好");
+    expect((await json("media", "details", "--id", BV)).data).toMatchObject({
+      platform: "bilibili",
+      likes: 2,
+    });
+    expect((await run("media", "transcript", "--id", BV)).stdout).toContain("[1:01] 你好");
+    const { stdout, stderr } = await run("media", "transcript", "--id", BV, "--max-chars", "9");
+    expect(stdout + stderr).toContain(`fetch https://www.bilibili.com/video/${BV} --offset`);
   });
 
   test("subtitles that could not be read are not called absent", async () => {
@@ -322,7 +327,7 @@ describe("feeds", () => {
     ]);
     const kept = await json("fetch", "--response-id", data.responseId);
     expect(kept.data.documents[0].content).toContain(`[thing 1](${origin}/x)`);
-    const next = await json("media", "feed", `${origin}/blog/`, "--cursor", data.nextCursor);
+    const next = await json("media", "feed", "--url", `${origin}/blog/`, "--cursor", data.nextCursor);
     expect(next.data.results).toMatchObject([{ title: "Post 2: Vec<T>" }]);
   });
 

@@ -35,7 +35,6 @@ export default defineCommand({
     results: v.array(Entry),
     nextCursor: v.optional(v.string()),
   }),
-  cli: { positionals: ["url"], hidden: ["platform"] },
   examples: [{ label: "A blog's latest posts", input: { url: "https://blog.rust-lang.org/", limit: 5 } }],
 
   async run({ url: given, limit, cursor }, context) {

@@ -26,10 +26,10 @@ type TargetInput = v.InferOutput<v.ObjectSchema<typeof targetFields, undefined>>
 export function targetOf({ url, id, platform, limit }: TargetInput, { warn }: Context): Target {
   const given = url ?? id;
   if (!given || (url && id)) throw new Failure("invalid_input", "Give either `url` or `id`.");
-  const target = byId(given) ?? byUrl(given);
+  const target = url ? byUrl(url) : byId(given);
   if (!target) {
     throw new Failure("invalid_input", `"${given}" names no YouTube or Bilibili video that can be read.`, {
-      hint: "Give an address like https://youtu.be/ID or https://www.bilibili.com/video/BV… (first part only), or the id alone.",
+      hint: "Give an address like https://youtu.be/ID or https://www.bilibili.com/video/BV… (first part only) as `url`, or the id alone as `id`.",
     });
   }
   if (platform && platform !== target.platform)

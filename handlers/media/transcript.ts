@@ -36,7 +36,6 @@ export default defineCommand({
     ),
     languages: v.optional(v.pipe(v.array(v.string()), v.description("Every language that has captions"))),
   }),
-  cli: { positionals: ["url"], hidden: ["limit"] },
   examples: [{ label: "German captions", input: { url: "https://youtu.be/jNQXAC9IVRw", language: "de" } }],
   settings: settingsOf(captionService),
 
@@ -63,7 +62,7 @@ export default defineCommand({
   nextSteps: ({ responseId, platform, documents }) =>
     documents.flatMap(({ url, nextOffset: offset }) => {
       // Bilibili's subtitles are private, so their id ends with the process.
-      const source = platform === "bilibili" ? { url } : { responseId };
+      const source = platform === "bilibili" ? { urls: [url] } : { responseId };
       return offset === undefined
         ? []
         : { label: "Go on", commandId: "fetch.read", input: { ...source, offset } };
