@@ -111,6 +111,7 @@ test.each([
   ["DESCRIBE <urn:a>", "DESCRIBE is"],
   ["INSERT DATA { <urn:a> <urn:b> 1 }", "An update is"],
   ["ASK {} ; DROP ALL", "not valid"],
+  [`ASK ${"{".repeat(51)}${"}".repeat(51)}`, "50 brackets deep"],
   ["# nothing", "not allowed"],
 ])("%j is refused", (query, message) => expect(admit(query)).rejects.toThrow(message));
 

@@ -123,12 +123,12 @@ test("enhance sends its selectors and shows the chosen facts", async () => {
   expect(stderr).toContain("only a Person");
 });
 
-test("analyze_text asks for the chosen parts, and keeps a fact's qualifiers", async () => {
+test("analyze-text asks for the chosen parts, and keeps a fact's qualifiers", async () => {
   const { run, requests, sent } = await diffbot([analysis]);
-  const { stdout } = await run("kg", "analyze_text", "Acme left Reno.");
+  const { stdout } = await run("kg", "analyze-text", "Acme left Reno.");
   expect(stdout).toContain("Acme | headquarters | Reno (is current: false)");
   expect(stdout).toContain("/Business/Metals");
-  await run("kg", "analyze_text", "Acme left Reno.", "--extract-topics");
+  await run("kg", "analyze-text", "Acme left Reno.", "--extract-topics");
   expect(requests.map(({ url }) => url.searchParams.get("fields"))).toEqual([
     "entities,facts,sentiment,categories,language",
     "categories,language",
@@ -139,7 +139,7 @@ test("analyze_text asks for the chosen parts, and keeps a fact's qualifiers", as
 test.each([
   ["enhance --type Person", "nothing to look"],
   ["enhance --type Organization --name A --school B", "--school applies only"],
-  ["analyze_text abcdef", "DIFFBOT_NLP_MAX_CHARS allows 5"],
+  ["analyze-text abcdef", "DIFFBOT_NLP_MAX_CHARS allows 5"],
 ])("kg %s is refused before any call", async (line, message) => {
   const { run, requests } = await diffbot(found, { DIFFBOT_NLP_MAX_CHARS: "5" });
   expect(await run("kg", ...line.split(" "))).toMatchObject({

@@ -5,6 +5,8 @@ type Form = "SELECT" | "ASK";
 
 const CODE_POINT = /\\u([\da-fA-F]{4})|\\U(000[\da-fA-F]{5}|0010[\da-fA-F]{4})/g;
 const PREFIX_LIKE = /(?<![\w-])[\w-]*(?=:)/g;
+const BRACKET_OR_TEXT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|<[^\s<>]*>|#.*|[{([\])}]/g;
+const MAX_NESTING = 50;
 const PLACEHOLDER_IRI = "http://endpoint.invalid/";
 
 /** Returns the form of a query that only reads the endpoint's own data, and refuses any other. */
@@ -18,6 +20,7 @@ export async function admit(query: string): Promise<Form> {
 }
 
 async function formOf(query: string): Promise<Form> {
+  assertShallow(query);
   const { default: sparqljs } = await import("sparqljs");
   // Endpoints such as Wikidata's predefine prefixes, so whether one is known is for the endpoint to say.
   const prefixes = Object.fromEntries(
@@ -38,6 +41,17 @@ async function formOf(query: string): Promise<Form> {
   if (tree.from) throw refusal("FROM");
   if (hasService(tree)) throw refusal("SERVICE");
   return tree.queryType;
+}
+
+/** The parser's time grows with the square of the depth. */
+function assertShallow(query: string): void {
+  let depth = 0;
+  for (const [token] of query.matchAll(BRACKET_OR_TEXT)) {
+    if ("{([".includes(token)) depth++;
+    else if ("})]".includes(token)) depth--;
+    if (depth > MAX_NESTING)
+      throw new Failure("invalid_input", `The query nests more than ${MAX_NESTING} brackets deep.`);
+  }
 }
 
 function hasService(tree: object): boolean {

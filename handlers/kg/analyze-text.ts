@@ -19,7 +19,7 @@ const LANGUAGE_RULE = "must be auto, or a two-letter code such as en";
 
 const maxChars = defineSetting({
   name: "DIFFBOT_NLP_MAX_CHARS",
-  description: "The longest text that kg analyze_text may send to Diffbot.",
+  description: "The longest text that kg analyze-text may send to Diffbot.",
   schema: integer(1, MAX_CHARS, MAX_CHARS),
 });
 

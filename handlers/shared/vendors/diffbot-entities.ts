@@ -110,7 +110,7 @@ function brief(value: unknown): string {
   if (!label) return brief(JSON.stringify(value));
   const period = [parts.from && `from ${brief(parts.from)}`, parts.to && `to ${brief(parts.to)}`];
   const when = [parts.isCurrent === true && "current", parts.isCurrent === false && "not current", ...period];
-  return when.some(Boolean) ? `${label} (${when.filter(Boolean).join(" ")})` : label;
+  return when.some(Boolean) ? `${label} (${when.filter(Boolean).join(", ")})` : label;
 }
 
 /** A line for each value, so that a search of the record finds one value with its field's name. */
