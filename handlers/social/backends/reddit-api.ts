@@ -35,7 +35,7 @@ export const reddit: Service = {
   name: "reddit",
   base: "https://oauth.reddit.com",
   settings: [clientId, clientSecret, userAgent],
-  pace: [{ requests: 100, perMs: 60_000 }],
+  pace: [{ intervalMs: 600, burst: 20 }],
   checked: "recorded replies",
   diagnose(reply) {
     if (reply.status === 401) return replyFailure(reply).with({ hint: CHECK_APP });

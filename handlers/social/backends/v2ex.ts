@@ -21,8 +21,8 @@ const REPLIES_PER_PAGE = 20;
 const keyless: Service = {
   name: "v2ex",
   base: SITE,
-  pace: [{ requests: 120, perMs: HOUR_MS }],
-  checked: "published examples of its replies",
+  pace: [{ intervalMs: HOUR_MS / 120, burst: 120 }],
+  checked: "its documented shapes",
   diagnose(reply) {
     if (reply.status >= 400 && reply.headers.get("x-rate-limit-remaining") === "0") {
       const waitMs = Number(reply.headers.get("x-rate-limit-reset")) * 1000 - Date.now();
