@@ -93,7 +93,12 @@ async function readBackend(
   else if (backend.unpaged && !onward && end >= Math.max(limit, 2))
     context.warn("no_next_page", `There may be more, but ${name} can't page. Raise \`limit\`.`);
 
-  const { action: _, ...searchArguments } = request;
+  // As the caller would write it: search has no action, and a flag that is off goes unsaid.
+  const repeat = {
+    ...request,
+    action: action === "search" ? undefined : action,
+    includeReplies: request.includeReplies || undefined,
+  };
   return {
     data: {
       ...keep(shown, backend, IN_FULL.has(action), context),
@@ -101,7 +106,7 @@ async function readBackend(
       private: backend.private,
       ...(onward && {
         nextCursor: encodeCursor({ backend: name, ...onward }, request),
-        request: action === "search" ? searchArguments : { ...request },
+        request: repeat,
       }),
     },
     outcome: omitted > 0 ? "partial" : shown.length > 0 ? "success" : "empty",
