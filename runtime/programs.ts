@@ -8,7 +8,7 @@ import { Failure, messageOf } from "./failure.ts";
 /** An optional outside program. */
 export interface Program {
   name: string;
-  /** What it adds, to follow "For", as in "scanned PDFs". */
+  /** What it adds, as in "for scanned PDFs". */
   purpose?: string;
   /** The command that installs it. Northstar never runs this. */
   install: string;

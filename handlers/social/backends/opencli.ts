@@ -24,7 +24,7 @@ const MESSAGE = /^ {2}message: (?:[>|]-?)?(.*(?:\n {4}.*)*)/m;
 
 export const opencli: Cli = {
   name: "opencli",
-  purpose: "Twitter/X, Reddit, XiaoHongShu, Facebook, Instagram and LinkedIn, through your Chrome",
+  purpose: "for Twitter/X, Reddit, XiaoHongShu, Facebook, Instagram and LinkedIn, through your Chrome",
   install: "npm install -g @jackwener/opencli",
   settings: [
     defineSetting({

@@ -14,7 +14,7 @@ import { threadRoutes } from "./reddit-threads.ts";
 
 export const rdt: Cli = {
   name: "rdt",
-  purpose: "Reddit, with your login",
+  purpose: "for Reddit, with your login",
   install: "uv tool install rdt-cli",
   settings: [],
   timeoutMs: 60_000,

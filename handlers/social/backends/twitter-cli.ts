@@ -9,7 +9,7 @@ import { conversationRoutes, FEEDS, SITE, SORTS, tweetDay } from "./tweets.ts";
 
 export const twitter: Cli = {
   name: "twitter",
-  purpose: "Twitter/X, with your login",
+  purpose: "for Twitter/X, with your login",
   install: "uv tool install twitter-cli",
   settings: [
     { ...apiKey("TWITTER_AUTH_TOKEN", "Twitter/X"), description: "Your auth_token cookie, for twitter-cli." },

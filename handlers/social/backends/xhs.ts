@@ -11,7 +11,7 @@ const LOG_IN =
 
 export const xhs: Cli = {
   name: "xhs",
-  purpose: "XiaoHongShu's profiles and followers, with your login",
+  purpose: "for XiaoHongShu's profiles and followers, with your login",
   install: "uv tool install xhs-cli",
   settings: [],
   timeoutMs: 90_000,
