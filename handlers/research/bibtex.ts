@@ -25,7 +25,12 @@ const NOT_A_PERSON =
   /\band\b|,.*,|,$|\b(?:collaboration|consortium|group|team|committee|investigators|institute|university|organi[sz]ation|project|society|foundation)\b/i;
 
 function tex(text: string | undefined): string | undefined {
-  return text && oneLine(text).replace(/[\\{}~^<>|&%$#_]/g, (sign) => (BY_NAME[sign] ? `\\${BY_NAME[sign]}{}` : `\\${sign}`));
+  return (
+    text &&
+    oneLine(text).replace(/[\\{}~^<>|&%$#_]/g, (sign) =>
+      BY_NAME[sign] ? `\\${BY_NAME[sign]}{}` : `\\${sign}`,
+    )
+  );
 }
 
 /** Styles set URLs and DOIs verbatim, so only what would end the field is encoded. */
@@ -34,14 +39,22 @@ function verbatim(text: string | undefined): string | undefined {
 }
 
 function keyOf({ authors = [], year, title }: Work): string {
-  const words = (text = ""): string[] => text.normalize("NFKD").toLowerCase().replace(/[^a-z0-9\s]/g, "").match(/\w+/g) ?? [];
+  const words = (text = ""): string[] =>
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[^a-z0-9\s]/g, "")
+      .match(/\w+/g) ?? [];
   const surname = words(authors[0]?.split(",")[0]).at(-1);
   return [surname, year, words(title).find((word) => word.length > 3)].join("") || "work";
 }
 
 function entry(work: Work, key: string): string {
   const { kind, venue, authors = [], arxivId } = work;
-  const [type, venueField] = (kind && (venue || kind === "book") && ENTRIES[kind]) || ["misc", "howpublished"];
+  const [type, venueField] = (kind && (venue || kind === "book") && ENTRIES[kind]) || [
+    "misc",
+    "howpublished",
+  ];
   const fields = Object.entries({
     author: authors.map((name) => (NOT_A_PERSON.test(name) ? `{${tex(name)}}` : tex(name))).join(" and "),
     // The second pair of braces keeps its capitals.

@@ -37,7 +37,8 @@ export async function gather<Asked extends Source, Value>(
         return Failure.from(error);
       } finally {
         settled++;
-        if (hasFound && settled >= sources.length / 2) timer ??= setTimeout(() => patience.abort(tooSlow), GRACE_MS);
+        if (hasFound && settled >= sources.length / 2)
+          timer ??= setTimeout(() => patience.abort(tooSlow), GRACE_MS);
       }
     }),
   );

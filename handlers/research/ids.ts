@@ -1,7 +1,13 @@
 import { Failure } from "../../runtime/failure.ts";
 import type { Work } from "./source.ts";
 
-export const ID_NAMES = { doi: "DOI", arxivId: "arXiv id", pmid: "PMID", openalexId: "OpenAlex id", s2Id: "Semantic Scholar id" };
+export const ID_NAMES = {
+  doi: "DOI",
+  arxivId: "arXiv id",
+  pmid: "PMID",
+  openalexId: "OpenAlex id",
+  s2Id: "Semantic Scholar id",
+};
 
 export interface PaperId {
   kind: keyof typeof ID_NAMES;
@@ -33,7 +39,11 @@ export function findPaperId(text: string): PaperId | undefined {
     const value = bare.match(form)?.[1];
     // A dot segment would move the request to another of the service's paths.
     if (!value || /\/\.\.?(?:\/|$)/.test(value)) continue;
-    return { kind, value: kind === "openalexId" ? value.toUpperCase() : value.toLowerCase().replace("corpusid", "CorpusId") };
+    return {
+      kind,
+      value:
+        kind === "openalexId" ? value.toUpperCase() : value.toLowerCase().replace("corpusid", "CorpusId"),
+    };
   }
   return undefined;
 }
@@ -41,9 +51,13 @@ export function findPaperId(text: string): PaperId | undefined {
 export function parsePaperId(text: string): PaperId {
   const id = findPaperId(text);
   if (id) return id;
-  throw new Failure("invalid_input", "`id` is not a DOI, or an arXiv, PubMed, OpenAlex or Semantic Scholar id.", {
-    hint: "Write it like 10.1038/nature14539, arxiv:1706.03762, pmid:31452104 or W2741809807. For a title, use research search.",
-  });
+  throw new Failure(
+    "invalid_input",
+    "`id` is not a DOI, or an arXiv, PubMed, OpenAlex or Semantic Scholar id.",
+    {
+      hint: "Write it like 10.1038/nature14539, arxiv:1706.03762, pmid:31452104 or W2741809807. For a title, use research search.",
+    },
+  );
 }
 
 function percentDecoded(path: string): string {

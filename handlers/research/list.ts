@@ -1,12 +1,13 @@
 import * as v from "valibot";
-import type { Context } from "../command.ts";
+import type { Context, Step } from "../command.ts";
+import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
 import { oneLine, shorten } from "../shared/text.ts";
 import { toBibtex } from "./bibtex.ts";
 import type { Found } from "./merge.ts";
 import { RETRACTED } from "./render.ts";
-import { Work } from "./source.ts";
+import { type Page, Work } from "./source.ts";
 
 const SNIPPET_CHARS = 300;
 const LISTED_AUTHORS = 5;
@@ -32,6 +33,9 @@ export const WorkList = v.object({
   ),
   total: v.optional(v.number()),
   nextCursor: v.optional(v.string()),
+  continues: v.optional(
+    v.pipe(v.record(v.string(), v.unknown()), v.description("The input that nextCursor goes with")),
+  ),
   bibtex: v.optional(v.string()),
 });
 export type WorkList = v.InferOutput<typeof WorkList>;
@@ -56,4 +60,23 @@ export function keepWorks(works: Found[], bibtex: boolean, context: Context): Wo
     })),
     bibtex: bibtex ? toBibtex(works) : undefined,
   };
+}
+
+/** One source's page, with a cursor that is bound to `input`. */
+export function keepPage(
+  { works, total, nextOffset }: Page,
+  source: string,
+  input: Record<string, unknown>,
+  bibtex: boolean,
+  context: Context,
+): WorkList {
+  const found = works.map((work) => ({ ...work, providers: [source] }));
+  const list = { ...keepWorks(found, bibtex, context), total };
+  if (nextOffset === undefined) return list;
+  return { ...list, nextCursor: encodeCursor(nextOffset, input), continues: input };
+}
+
+export function nextPage(commandId: string, { nextCursor: cursor, continues, bibtex }: WorkList): Step[] {
+  const input = { ...continues, ...(bibtex !== undefined && { bibtex: true }), cursor };
+  return cursor ? [{ label: "More", commandId, input }] : [];
 }

@@ -45,18 +45,21 @@ export async function lookUpPaper(
 ): Promise<{ paper: Found; partial: boolean }> {
   const failures: Failure[] = [];
   for (const round of only ? [[only]] : ROUNDS[id.kind]) {
-    const asked = await gather(round, (source, within) => source.lookUp(id, within), () => true, context);
+    const asked = await gather(
+      round,
+      (source, within) => source.lookUp(id, within),
+      () => true,
+      context,
+    );
     failures.push(...asked.failures);
     if (asked.answers.length === 0) continue;
     const paper = mergeWorks(asked.answers.map(({ source, value }) => ({ ...value, providers: [source] })));
-    const faults = failures.filter(isFault);
-    for (const { message } of faults) context.warn("source_failed", message);
     if (id.kind === "arxivId" && id.value !== bareArxivId(id.value) && !paper.providers.includes(arxiv.name))
       context.warn("version_ignored", `Only arXiv has each version, so this may not be ${id.value}.`);
-    return { paper, partial: faults.length > 0 };
+    return { paper, partial: failures.some(isFault) };
   }
   // While one source is down, the others' "not found" doesn't show that there is no such work.
-  if (failures.some(isFault)) throw combinedFailure(failures.filter(isFault), "all_sources_failed");
+  if (failures.some(isFault)) throw combinedFailure(failures.filter(isFault), "all_providers_failed");
   const asked = (only ? [only] : ROUNDS[id.kind].flat()).map(({ name }) => name).join(", ");
   throw new Failure("not_found", `No work with the ${ID_NAMES[id.kind]} ${id.value} is known to ${asked}.`, {
     hint: "Check the id, or search for the title.",

@@ -20,7 +20,9 @@ export function groupByWork<Item extends Work>(records: readonly Item[]): Item[]
 /** Each field comes from the first record that states it, so one report of a retraction is enough. */
 export function mergeWorks(records: readonly Found[]): Found {
   const stated = records.map((record) =>
-    Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined && String(value) !== "")),
+    Object.fromEntries(
+      Object.entries(record).filter(([, value]) => value !== undefined && String(value) !== ""),
+    ),
   );
   const merged: Found = Object.assign({}, ...stated, ...stated.toReversed());
   // A citation should not mix a preprint's year or DOI with a journal's name.

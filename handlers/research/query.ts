@@ -7,11 +7,14 @@ const WORD = /[\p{L}\p{N}\p{M}]+(?:[-.'’][\p{L}\p{N}\p{M}]+)*/gu;
  * Lower case disarms AND, OR and NOT.
  */
 export function literalTerms(query: string): string[] {
-  const terms = [...query.toLowerCase().matchAll(/"([^"]*)"|[^\s"]+/g)].flatMap(([token, phrase]) => {
+  return [...query.toLowerCase().matchAll(/"([^"]*)"|[^\s"]+/g)].flatMap(([token, phrase]) => {
     const words = token.match(WORD) ?? [];
     return phrase && words.length > 1 ? `"${words.join(" ")}"` : words;
   });
-  if (terms.length > 0) return terms;
+}
+
+export function assertHasWords(query: string): void {
+  if (literalTerms(query).length > 0) return;
   throw new Failure("invalid_input", "`query` has no words to search for.", {
     hint: "Give at least one word or number.",
   });

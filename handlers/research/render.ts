@@ -32,7 +32,11 @@ function renderWork(work: WorkList["results"][number], index: number, style: Sty
     title: retracted ? `${style.bad(RETRACTED)} ${title}` : title,
     published: work.published ?? work.year?.toString(),
   };
-  return [renderListItem(heading, index, style), style.dim(facts.filter(Boolean).join(" · ")), work.pdfUrl && `PDF: ${style.link(work.pdfUrl)}`]
+  return [
+    renderListItem(heading, index, style),
+    style.dim(facts.filter(Boolean).join(" · ")),
+    work.pdfUrl && `PDF: ${style.link(work.pdfUrl)}`,
+  ]
     .filter(Boolean)
     .join("\n   ");
 }
@@ -40,6 +44,10 @@ function renderWork(work: WorkList["results"][number], index: number, style: Sty
 export function renderWorks({ results, total, bibtex, responseId }: WorkList, style: Style): string {
   if (bibtex !== undefined) return bibtex;
   if (results.length === 0) return "No results.";
-  const extent = total === undefined ? count(results.length, "result") : `${results.length} of ${groupDigits(total)}`;
-  return [...results.map((work, index) => renderWork(work, index, style)), style.dim(`${extent} · ${responseId}`)].join("\n");
+  const extent =
+    total === undefined ? count(results.length, "result") : `${results.length} of ${groupDigits(total)}`;
+  return [
+    ...results.map((work, index) => renderWork(work, index, style)),
+    style.dim(`${extent} · ${responseId}`),
+  ].join("\n");
 }

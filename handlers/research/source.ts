@@ -14,7 +14,9 @@ export const Work = v.object({
   details: described("One line of what is peculiar to its source, such as votes or a country"),
   authors: v.optional(v.array(v.string())),
   year: v.optional(v.number()),
-  kind: v.optional(v.picklist(["article", "conference", "chapter", "book", "preprint", "dataset", "software"])),
+  kind: v.optional(
+    v.picklist(["article", "conference", "chapter", "book", "preprint", "dataset", "software"]),
+  ),
   venue: described("Its journal, proceedings or book"),
   publisher: v.optional(v.string()),
   volume: v.optional(v.string()),

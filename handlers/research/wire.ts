@@ -32,7 +32,10 @@ export const UNTITLED = "(untitled)";
 
 /* Only known tags go, so that `p<0.05 and n>3` and `Vec<T>` survive. */
 const ATTRIBUTES = String.raw`(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?>`;
-const BLOCK_TAG = new RegExp(`</?(?:jats:)?(?:p|br|div|sec|title|h[1-6]|ul|ol|li|list|list-item)${ATTRIBUTES}`, "g");
+const BLOCK_TAG = new RegExp(
+  `</?(?:jats:)?(?:p|br|div|sec|title|h[1-6]|ul|ol|li|list|list-item)${ATTRIBUTES}`,
+  "g",
+);
 const INLINE_TAG = new RegExp(
   String.raw`</?(?:(?:jats|mml):[\w-]+|[aibu]|em|strong|su[bp]|scp?|span|italic|bold|tt)${ATTRIBUTES}`,
   "g",

@@ -17,7 +17,10 @@ const service: Service = {
   diagnose(reply) {
     if ([406, 503].includes(reply.status)) return replyFailure(reply, "rate_limited");
     if (!/<id>https?:\/\/arxiv\.org\/api\/errors/.test(reply.text)) return undefined;
-    return new Failure("upstream_rejected", `It reported an error: ${textAt(rootOf(reply.text, "feed"), "entry/summary")}`);
+    return new Failure(
+      "upstream_rejected",
+      `It reported an error: ${textAt(rootOf(reply.text, "feed"), "entry/summary")}`,
+    );
   },
 };
 
@@ -62,7 +65,12 @@ export const searchArxiv: Provider<Query, Page> = {
   ...service,
   request: (query) => ({
     ...endpoint,
-    query: { search_query: searchQuery(query), start: query.offset, max_results: query.limit, sortBy: "relevance" },
+    query: {
+      search_query: searchQuery(query),
+      start: query.offset,
+      max_results: query.limit,
+      sortBy: "relevance",
+    },
   }),
   parse({ text }, paging) {
     const feed = rootOf(text, "feed");

@@ -54,7 +54,9 @@ function toWork(item: v.InferOutput<typeof Item>): Work {
     url: doiUrl(item.DOI.toLowerCase()),
     published: day ? [year, month, day].map((part) => String(part).padStart(2, "0")).join("-") : undefined,
     text: plain(item.abstract),
-    authors: item.author.map(({ given, family, name }) => name ?? [given, family].join(" ").trim()).filter(Boolean),
+    authors: item.author
+      .map(({ given, family, name }) => name ?? [given, family].join(" ").trim())
+      .filter(Boolean),
     year,
     kind: KINDS[item.type ?? ""],
     venue: plain(item["container-title"][0]),

@@ -43,7 +43,8 @@ const KINDS: Record<string, Work["kind"]> = {
 
 function toWork({ attributes: record }: v.InferOutput<typeof Doi>): Work {
   const { descriptions, creators, dates } = record;
-  const abstract = descriptions.find(({ descriptionType }) => descriptionType === "Abstract") ?? descriptions[0];
+  const abstract =
+    descriptions.find(({ descriptionType }) => descriptionType === "Abstract") ?? descriptions[0];
   const ids = idsOfDoi(record.doi);
   return {
     title: plain(record.titles[0]?.title) ?? UNTITLED,
@@ -67,7 +68,9 @@ export const searchDatacite: Provider<Query, Page> = {
   request: ({ query, limit, offset, yearFrom }, { settings }) => ({
     path: "/dois",
     query: {
-      query: [...literalTerms(query), ...(yearFrom ? [`publicationYear:[${yearFrom} TO *]`] : [])].join(" AND "),
+      query: [...literalTerms(query), ...(yearFrom ? [`publicationYear:[${yearFrom} TO *]`] : [])].join(
+        " AND ",
+      ),
       sort: "relevance",
       "page[size]": limit,
       "page[number]": offset / limit + 1,
@@ -75,14 +78,19 @@ export const searchDatacite: Provider<Query, Page> = {
     },
   }),
   parse(reply, paging) {
-    const { data, meta } = reply.json(v.object({ data: v.array(Doi), meta: v.object({ total: v.number() }) }));
+    const { data, meta } = reply.json(
+      v.object({ data: v.array(Doi), meta: v.object({ total: v.number() }) }),
+    );
     return pageOf(data.map(toWork), paging, meta.total);
   },
 };
 
 const readDoi: Provider<PaperId, Work> = {
   ...service,
-  request: (id, { settings }) => ({ path: `/dois/${encodeId(doiOf(id))}`, query: { mailto: contactEmail(settings) } }),
+  request: (id, { settings }) => ({
+    path: `/dois/${encodeId(doiOf(id))}`,
+    query: { mailto: contactEmail(settings) },
+  }),
   parse: (reply) => toWork(reply.json(v.object({ data: Doi })).data),
 };
 

@@ -4,7 +4,7 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { statedDay } from "../../shared/dates.ts";
-import { doiOf, doiUrl, encodeId, findPaperId, idsOfDoi, bareArxivId, type PaperId } from "../ids.ts";
+import { bareArxivId, doiOf, doiUrl, encodeId, findPaperId, idsOfDoi, type PaperId } from "../ids.ts";
 import { literalTerms } from "../query.ts";
 import { type CitationIndex, type Page, type Paging, pageOf, type Work } from "../source.ts";
 import { line, list, maybe, plain, UNTITLED } from "../wire.ts";
@@ -18,12 +18,18 @@ const service: Service = {
   checked: "recorded replies",
   diagnose: (reply) =>
     reply.status === 429
-      ? replyFailure(reply).with({ hint: "Its allowance is daily. A free OPENALEX_API_KEY gives ten times the keyless one." })
+      ? replyFailure(reply).with({
+          hint: "Its allowance is daily. A free OPENALEX_API_KEY gives ten times the keyless one.",
+        })
       : undefined,
 };
 
 const Location = maybe(
-  v.object({ landing_page_url: line, pdf_url: line, source: maybe(v.object({ display_name: line, type: line })) }),
+  v.object({
+    landing_page_url: line,
+    pdf_url: line,
+    source: maybe(v.object({ display_name: line, type: line })),
+  }),
 );
 
 const Item = v.object({
@@ -95,14 +101,27 @@ function toWork(item: v.InferOutput<typeof Item>): Work {
   };
 }
 
-export const listOpenalex: Provider<Paging & { search?: string; filter?: string | undefined; sort?: string }, Page> = {
+export const listOpenalex: Provider<
+  Paging & { search?: string; filter?: string | undefined; sort?: string },
+  Page
+> = {
   ...service,
   request: ({ limit, offset, search, filter, sort }, { key }) => ({
     path: "/works",
-    query: { search, filter, sort, per_page: limit, page: offset / limit + 1, select, api_key: key || undefined },
+    query: {
+      search,
+      filter,
+      sort,
+      per_page: limit,
+      page: offset / limit + 1,
+      select,
+      api_key: key || undefined,
+    },
   }),
   parse(reply, paging) {
-    const { results, meta } = reply.json(v.object({ results: v.array(Item), meta: v.object({ count: v.number() }) }));
+    const { results, meta } = reply.json(
+      v.object({ results: v.array(Item), meta: v.object({ count: v.number() }) }),
+    );
     return pageOf(results.map(toWork), paging, meta.count);
   },
 };

@@ -75,7 +75,10 @@ export const readPubmed: Provider<string[], Work[]> = {
   }),
   parse({ text }, pmids) {
     const records = rootOf(text, "PubmedArticleSet");
-    const works = [...all(records, "PubmedArticle").map(fromArticle), ...all(records, "*/BookDocument").map(fromBook)];
+    const works = [
+      ...all(records, "PubmedArticle").map(fromArticle),
+      ...all(records, "*/BookDocument").map(fromBook),
+    ];
     return pmids.flatMap((pmid) => works.find((work) => work.pmid === pmid) ?? []);
   },
 };
@@ -87,7 +90,8 @@ function fromArticle(record: Element): Work {
   const types = all(article, "PublicationTypeList/PublicationType").map(textOf);
   const notices = all(record, "MedlineCitation/CommentsCorrectionsList/CommentsCorrections");
   const isRetracted =
-    types.includes("Retracted Publication") || notices.some(({ attribs }) => attribs.RefType === "RetractionIn");
+    types.includes("Retracted Publication") ||
+    notices.some(({ attribs }) => attribs.RefType === "RetractionIn");
   return {
     ...basics(article, textAt(record, "MedlineCitation/PMID"), "Journal/JournalIssue/PubDate"),
     ...idsOfDoi(doi && textOf(doi)),
@@ -117,13 +121,15 @@ function basics(article: Element, pmid: string | undefined, datePath: string): W
     [section.attribs.Label, textOf(section)].filter(Boolean).join(": "),
   );
   return {
-    title: textAt(article, "ArticleTitle")?.replace(/\.$/, "") ?? textAt(article, "VernacularTitle") ?? UNTITLED,
+    title:
+      textAt(article, "ArticleTitle")?.replace(/\.$/, "") ?? textAt(article, "VernacularTitle") ?? UNTITLED,
     url: `https://pubmed.ncbi.nlm.nih.gov/${pmid}/`,
     published: statedDay(Number(month) ? `${year}-${month}-${day}` : `${day} ${month} ${year}`),
     text: sections.join("\n\n") || undefined,
     authors: all(article, "AuthorList/Author").map(
       (author) =>
-        textAt(author, "CollectiveName") ?? [textAt(author, "ForeName"), textAt(author, "LastName")].join(" ").trim(),
+        textAt(author, "CollectiveName") ??
+        [textAt(author, "ForeName"), textAt(author, "LastName")].join(" ").trim(),
     ),
     year: Number((year ?? season)?.match(/\d{4}/)?.[0]) || undefined,
     pmid,

@@ -6,7 +6,15 @@ import type { Account, Provider, ProviderRequest, Service } from "../../../runti
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { bareArxivId, doiUrl, encodeId, idsOfDoi, type PaperId } from "../ids.ts";
-import { type CitationIndex, type Direction, type Page, type Paging, pageOf, type Query, type Work } from "../source.ts";
+import {
+  type CitationIndex,
+  type Direction,
+  type Page,
+  type Paging,
+  pageOf,
+  type Query,
+  type Work,
+} from "../source.ts";
 import { line, list, maybe, UNTITLED } from "../wire.ts";
 
 const SITE = "https://www.semanticscholar.org";
@@ -21,7 +29,9 @@ const service: Service = {
   checked: "recorded replies",
   diagnose: (reply) =>
     reply.status === 429
-      ? replyFailure(reply).with({ hint: "Callers without SEMANTIC_SCHOLAR_API_KEY all share one allowance." })
+      ? replyFailure(reply).with({
+          hint: "Callers without SEMANTIC_SCHOLAR_API_KEY all share one allowance.",
+        })
       : undefined,
 };
 
@@ -92,7 +102,11 @@ export const searchSemanticScholar: Provider<Query, Page> = {
   ...service,
   request: ({ query, limit, offset, yearFrom }, account) =>
     // A hyphenated term matches nothing.
-    get("search", { query: query.replaceAll("-", " "), limit, offset, year: yearFrom && `${yearFrom}-` }, account),
+    get(
+      "search",
+      { query: query.replaceAll("-", " "), limit, offset, year: yearFrom && `${yearFrom}-` },
+      account,
+    ),
   parse(reply, paging) {
     const { data, total } = reply.json(v.object({ total: v.number(), data: list(Paper) }));
     return pageOf(data.map(toWork), paging, total, SEARCH_DEPTH - 1);
@@ -113,11 +127,7 @@ const listCitations: Provider<Paging & { id: PaperId; direction: Direction }, Pa
     get(`${pathOf(id)}/${direction === "citing" ? "citations" : "references"}`, { limit, offset }, account),
   parse(reply) {
     const { data, next } = reply.json(v.object({ data: v.nullable(v.array(Link)), next: maybe(v.number()) }));
-    if (!data) {
-      throw new Failure("unreadable", "The publisher withholds this list.", {
-        hint: "Set `source` to openalex.",
-      });
-    }
+    if (!data) throw new Failure("unreadable", "The publisher withholds this list.");
     const works = data.map((link) => toWork("citingPaper" in link ? link.citingPaper : link.citedPaper));
     return { works, nextOffset: next };
   },
