@@ -82,11 +82,12 @@ function provider<Output>(parse: (reply: ProviderReply) => Output): Provider<Api
   };
 }
 
+function answerOf<Body>(reply: ProviderReply, schema: v.GenericSchema<unknown, Body>): Answer<Body> {
+  return { body: reply.json(schema), hasNext: /rel="next"/.test(reply.headers.get("link") ?? "") };
+}
+
 export function endpoint<Body>(schema: v.GenericSchema<unknown, Body>): Provider<ApiRequest, Answer<Body>> {
-  return provider((reply) => ({
-    body: reply.json(schema),
-    hasNext: /rel="next"/.test(reply.headers.get("link") ?? ""),
-  }));
+  return provider((reply) => answerOf(reply, schema));
 }
 
 export function get<Body>(
@@ -104,13 +105,8 @@ export function find<Body>(
   context: Context,
   missing: 404 | 409 = 404,
 ): Promise<Answer<Body> | undefined> {
-  const found = endpoint(schema);
-  const lenient = provider((reply) => (reply.status === missing ? undefined : found.parse(reply, request)));
-  return call<Answer<Body> | undefined>(
-    { ...lenient, accepts: ({ status }) => status === missing },
-    request,
-    context,
-  );
+  const lenient = provider((reply) => (reply.status === missing ? undefined : answerOf(reply, schema)));
+  return call({ ...lenient, accepts: ({ status }) => status === missing }, request, context);
 }
 
 export function getRaw(request: ApiRequest, context: Context): Promise<string> {

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
+import { malformedReply } from "../../runtime/providers/reply.ts";
 import type { Context } from "../command.ts";
 import type { ApiDocument } from "../shared/keep.ts";
 import { count } from "../shared/text.ts";
@@ -88,9 +89,7 @@ async function textOf(
     throw new Failure("too_large", `${path} has ${count(size, "byte")}; the limit is 10 MB.`, { hint });
   // Past 1 MB, the JSON holds no content.
   const content =
-    file.encoding === "base64"
-      ? new TextDecoder().decode(Uint8Array.from(atob(file.content), (byte) => byte.charCodeAt(0)))
-      : await getRaw(contentsRequest(at), context);
+    file.encoding === "base64" ? fromBase64(file.content) : await getRaw(contentsRequest(at), context);
   if (content.includes("\0") || content.startsWith("%PDF-"))
     throw new Failure("unreadable", `${path} is a binary file of ${count(size, "byte")}.`, { hint });
   if (content.startsWith("version https://git-lfs.github.com/spec/")) {
@@ -100,4 +99,12 @@ async function textOf(
   const partial = content.includes("\uFFFD") && new TextEncoder().encode(content).length > size;
   if (partial) context.warn("not_utf8", `${path} is not UTF-8, so some characters were lost.`);
   return { content, partial };
+}
+
+function fromBase64(encoded: string): string {
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0)));
+  } catch {
+    throw malformedReply("the file's content is not base64");
+  }
 }

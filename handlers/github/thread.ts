@@ -114,7 +114,6 @@ export async function readThread(
   const parts = new Parts(context);
   const remarksAt = (name: string, path: string): Promise<Remark[]> =>
     readRemarks(name, path, parts, context);
-  // A transferred issue has another repository and number, but GitHub redirects its old paths.
   const lists = await Promise.all([
     topic.comments === 0 ? [] : remarksAt("comments", `${place.api}/issues/${number}/comments`),
     kind === "pulls" ? remarksAt("reviews", `${place.api}/pulls/${number}/reviews`) : [],
@@ -122,6 +121,8 @@ export async function readThread(
   ]);
   const remarks = lists
     .flat()
+    // A pending review is the reader's own unsent draft.
+    .filter(({ state }) => state !== "PENDING")
     // GitHub wraps comments on lines in a review that says nothing itself.
     .filter(({ state, body }) => state !== "COMMENTED" || body)
     .sort((one, other) => Date.parse(timeOf(one)) - Date.parse(timeOf(other)));
@@ -154,8 +155,7 @@ async function readRemarks(name: string, path: string, parts: Parts, context: Co
 }
 
 function timeOf({ created_at, submitted_at }: Remark): string {
-  // Only the reader's own pending review has neither, and it goes last.
-  return created_at || submitted_at || "9999";
+  return created_at || submitted_at;
 }
 
 function describeRemark(remark: Remark): string {
