@@ -3,10 +3,13 @@ import { malformedReply } from "../../runtime/providers/reply.ts";
 import { oneLine } from "../shared/text.ts";
 
 export type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
+type Node = Element["children"][number];
+
+const isElement = (node: Node): node is Element => "attribs" in node;
 
 /** The document's root, which must be `name` and closed: the parser forgives a reply that was cut short. */
 export function rootOf(xml: string, name: string): Element {
-  const root = parseDocument(xml, { xmlMode: true }).children.find(DomUtils.isTag);
+  const root = parseDocument(xml, { xmlMode: true }).children.find(isElement);
   if (root?.name === name && xml.trimEnd().endsWith(`</${name}>`)) return root;
   throw malformedReply(`it is not a whole <${name}> document`);
 }
@@ -18,7 +21,7 @@ export function all(parent: Element, path: string): Element[] {
     .reduce(
       (found, name) =>
         found.flatMap(({ children }) =>
-          children.filter(DomUtils.isTag).filter((child) => name === "*" || child.name === name),
+          children.filter(isElement).filter((child) => name === "*" || child.name === name),
         ),
       [parent],
     );
@@ -26,8 +29,8 @@ export function all(parent: Element, path: string): Element[] {
 
 /** As one line. An exponent keeps a `^`. */
 export function textOf(element: Element): string {
-  const raw = (node: Element["children"][number]): string =>
-    DomUtils.isTag(node)
+  const raw = (node: Node): string =>
+    isElement(node)
       ? (node.name === "sup" ? "^" : "") + node.children.map(raw).join("")
       : DomUtils.textContent(node);
   return oneLine(raw(element));
