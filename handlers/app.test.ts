@@ -13,7 +13,10 @@ test("every command is filed under its id and has valid examples", async () => {
   }
 });
 
-test.each(commandIds.filter((id) => id.startsWith("meta.")))("%s returns what it declares", async (id) => {
+// The two left out act on the world, and have tests of their own.
+const reports = commandIds.filter((id) => /^meta\.(?!trust$|providers_test$)/.test(id));
+
+test.each(reports)("%s returns what it declares", async (id) => {
   const { output } = (await loadAllCommands()).find((command) => command.id === id);
   expect(v.safeParse(output, (await testApp().call(id)).data).issues).toBeUndefined();
 });

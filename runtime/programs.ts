@@ -9,7 +9,7 @@ import { Failure, messageOf } from "./failure.ts";
 export interface Program {
   name: string;
   /** What it adds, as in "for scanned PDFs". */
-  purpose?: string;
+  purpose: string;
   /** The command that installs it. Northstar never runs this. */
   install: string;
 }

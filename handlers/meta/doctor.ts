@@ -98,11 +98,11 @@ async function checkPrograms({ programs }: Context): Promise<Check[]> {
   const wanted = (await loadAllCommands()).flatMap((command) => command.programs ?? []);
   return [...new Map(wanted.map((program) => [program.name, program])).values()].map((program) =>
     programs.has(program)
-      ? { name: program.name, state: "ok", detail: program.purpose ?? "installed" }
+      ? { name: program.name, state: "ok", detail: program.purpose }
       : {
           name: program.name,
           state: "absent",
-          detail: `${program.purpose ? `For ${program.purpose}` : "Optional"}: ${program.install}`,
+          detail: `Optional, ${program.purpose}: ${program.install}`,
         },
   );
 }

@@ -16,6 +16,7 @@ export interface Listing {
   snippet: string | undefined;
   published: string | undefined;
   providers: string[];
+  private?: boolean | undefined;
 }
 
 /** Filters are applied here even when the vendor took them, since some treat them as advice. */

@@ -7,6 +7,7 @@ import { renderPassage } from "../shared/document.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { renderListItem, type SearchResult, SearchResults } from "../shared/records.ts";
 import { withContent } from "./content.ts";
+import { delegatedSearch, type Search } from "./delegate.ts";
 import { gather, PROVIDER_TIMEOUT_MS } from "./gather.ts";
 import { fuseListings, type Listing } from "./hits.ts";
 import { searchProviders } from "./providers/index.ts";
@@ -85,12 +86,9 @@ export default defineCommand({
   },
 });
 
-interface Search {
-  listings: Listing[];
-  outcome: "partial" | "degraded" | "success";
-}
-
 async function search(text: string, input: SearchInput, context: Context): Promise<Search> {
+  const delegated = await delegatedSearch(text, input, context);
+  if (delegated) return delegated;
   const query = toSearchQuery(text, input);
   const selection = selectProviders(
     context,
@@ -116,7 +114,7 @@ function save(
   { store }: Context,
 ): SearchResults {
   const drafts = listings.map(
-    ({ url, title, snippet = "", published }): SnapshotDraft => ({
+    ({ url, title, snippet = "", published, private: isPrivate }): SnapshotDraft => ({
       kind: "hit",
       url: url.href,
       finalUrl: url.href,
@@ -126,6 +124,7 @@ function save(
       contentType: "text/plain",
       status: "partial",
       content: snippet,
+      private: isPrivate,
     }),
   );
   const { responseId, snapshots } = store.snapshots.save(drafts);

@@ -42,7 +42,7 @@ export const SCRAPLING_PROXY = defineSetting({
 
 export const SCRAPLING: Program = {
   name: "scrapling",
-  purpose: "a second try at blocked pages",
+  purpose: "for a second try at blocked pages",
   install: 'pipx install "scrapling[shell]"',
 };
 

@@ -1,0 +1,50 @@
+import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { Failure } from "../runtime/failure.ts";
+import type { Host } from "./host.ts";
+
+export interface SlashContext {
+  pi: ExtensionCommandContext;
+  host: Host;
+  /** Offers the model exactly the tools that the settings now name. Returns those that another extension owns. */
+  syncTools(): Promise<string[]>;
+}
+
+/** Returns the text to show, if any. A thrown `Failure` is shown with its hint. */
+export type SlashHandler = (words: string[], context: SlashContext) => Promise<string | undefined>;
+
+interface SlashCommand {
+  description: string;
+  completions?: readonly string[];
+  load(): Promise<{ default: SlashHandler }>;
+}
+
+const COMMANDS: Record<string, SlashCommand> = {};
+
+export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashContext, "pi">): void {
+  for (const [name, { description, completions = [], load }] of Object.entries(COMMANDS)) {
+    api.registerCommand(name, {
+      description,
+      getArgumentCompletions: (typed) =>
+        completions.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value })),
+      async handler(args, pi) {
+        try {
+          const text = await (await load()).default(args.match(/\S+/g) ?? [], { ...shared, pi });
+          if (text) tell(pi, text, "info");
+        } catch (error) {
+          const { message, hint = "" } = Failure.from(error);
+          tell(pi, `${message} ${hint}`.trim(), "error");
+        }
+      },
+    });
+  }
+}
+
+/** Without a UI, Pi drops notifications. */
+export function tell(
+  { hasUI, ui }: Pick<ExtensionCommandContext, "hasUI" | "ui">,
+  text: string,
+  level: "info" | "warning" | "error",
+): void {
+  if (hasUI) ui.notify(text, level);
+  else console.error(text);
+}
