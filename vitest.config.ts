@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    setupFiles: "tests/support/loopback-only.mjs",
     projects: [
       { extends: true, test: { name: "unit", include: ["{cli,pi,handlers,runtime,scripts}/**/*.test.ts"] } },
       {

@@ -4,6 +4,7 @@ import type { Benchmark } from "./measure.ts";
 
 const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   startup: () => import("./startup.ts"),
+  tools: () => import("./tools.ts"),
   "reader-quality": () => import("./reader-quality.ts"),
   "reader-speed": () => import("./reader-speed.ts"),
   "code-blocks": () => import("./code-blocks.ts"),

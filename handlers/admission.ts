@@ -1,7 +1,14 @@
 import { Failure } from "../runtime/failure.ts";
 import type { Ports } from "../runtime/runtime.ts";
 
-const OPERATOR_FIELDS = ["provider", "providers", "model"];
+const OPERATOR_CHOOSES = "the operator chooses that";
+const IGNORED_FIELDS = new Map([
+  ["provider", OPERATOR_CHOOSES],
+  ["providers", OPERATOR_CHOOSES],
+  ["model", OPERATOR_CHOOSES],
+  ["combine", OPERATOR_CHOOSES],
+  ["knowledge", "the kg tool does that"],
+]);
 
 /** Refuses a command that the caller may not run, and returns its input less what only the operator may choose. */
 export async function admit(commandId: string, given: unknown, ports: Ports): Promise<unknown> {
@@ -9,10 +16,9 @@ export async function admit(commandId: string, given: unknown, ports: Ports): Pr
   if (!ports.nested) await assertBehindEnabledTool(commandId, ports);
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
   const fields = Object.entries(given).filter(([name, value]) => {
-    if (!OPERATOR_FIELDS.includes(name)) return true;
-    if (value !== undefined)
-      ports.warn("ignored_argument", `\`${name}\` was ignored: the operator chooses that.`);
-    return false;
+    const reason = IGNORED_FIELDS.get(name);
+    if (reason && value !== undefined) ports.warn("ignored_argument", `\`${name}\` was ignored: ${reason}.`);
+    return !reason;
   });
   return Object.fromEntries(fields);
 }

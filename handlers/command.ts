@@ -28,6 +28,12 @@ export interface Step {
   input: Record<string, unknown>;
 }
 
+export interface Image {
+  /** Base64. */
+  data: string;
+  mimeType: string;
+}
+
 export interface ProviderUse {
   service: Service;
   /** It would be called as things are set now, given its key. */
@@ -68,6 +74,8 @@ export interface Command<Input = unknown, Data = unknown, Given = Record<string,
   run(input: NoInfer<Input>, context: Context): Promise<Reply<NoInfer<Data>>>;
   render(data: NoInfer<Data>, style: Style): string;
   nextSteps?(data: NoInfer<Data>): Step[];
+  /** Pictures in the data, which a model is shown beside the text. */
+  images?(data: NoInfer<Data>): Image[];
   providers?(context: Context): ProviderUse[];
   capabilities?(context: Context): Capability[] | Promise<Capability[]>;
 }

@@ -1,52 +1,34 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { App } from "../handlers/app.ts";
-import { enabledTools } from "../handlers/tools/index.ts";
-import type { Arguments, Tool } from "../handlers/tools/tool.ts";
+import { NATIVE_TOOLS } from "../handlers/tools/index.ts";
 import { loadSettings } from "../runtime/config/load.ts";
-import type { Settings } from "../runtime/config/settings.ts";
 import { Failure } from "../runtime/failure.ts";
-import { fromRegistry } from "../runtime/model.ts";
+import { Host } from "./host.ts";
+import { registerSlashCommands, tell } from "./slash.ts";
+import { ToolShelf } from "./tool-shelf.ts";
 
-/** Registers the tools that the operator named. The engine itself loads on the first call. */
-export default async function northstar(pi: ExtensionAPI): Promise<void> {
-  const { settings, tools } = await configure();
-  let app: Promise<App> | undefined;
+/** Registers the slash commands, and the tools that the operator named. The engine loads on the first call. */
+export default async function northstar(api: ExtensionAPI): Promise<void> {
+  await assertValidToolList();
+  const host = new Host();
+  const shelf = new ToolShelf(api, host);
+  let cwd = process.cwd();
+  registerSlashCommands(api, { host, syncTools: () => shelf.sync(cwd) });
 
-  for (const tool of tools) {
-    const { name, label, description, promptSnippet, parameters: properties, required = [] } = tool;
-    pi.registerTool({
-      name,
-      label,
-      description,
-      promptSnippet,
-      parameters: { type: "object", properties, required },
-      async execute(_id, given, signal, onUpdate, { cwd, model: active, modelRegistry }) {
-        app ??= import("../handlers/app.ts").then(({ createApp }) => createApp({ authority: "model", cwd }));
-        const { runTool } = await import("../handlers/tools/run.ts");
-        const onProgress = (text: string): void =>
-          onUpdate?.({ content: [{ type: "text", text }], details: {} });
-        const engine = { app: await app, settings };
-        const { text, result } = await runTool(tool, given as Arguments, engine, {
-          signal,
-          onProgress,
-          model: active && fromRegistry(modelRegistry, active),
-        });
-        return { content: [{ type: "text", text }], details: result, isError: result.error !== undefined };
-      },
-    });
-  }
-
-  pi.on("session_shutdown", async () => {
-    const closing = app;
-    app = undefined;
-    await (await closing)?.close();
+  // Here, and not at load, a name that another extension has taken doesn't stop Pi.
+  api.on("session_start", async (_event, pi) => {
+    cwd = pi.cwd;
+    const taken = await shelf.sync(cwd);
+    if (taken.length === 0) return;
+    const advice = "Remove that extension, or switch its tool off, to use Northstar's.";
+    tell(pi, `Northstar: another extension already provides ${taken.join(" and ")}. ${advice}`, "warning");
   });
+  api.on("session_shutdown", () => host.close());
 }
 
-async function configure(): Promise<{ settings: Settings; tools: Tool[] }> {
+/** A misspelt name stops Pi, since a session that silently lacks the tool would mislead. */
+async function assertValidToolList(): Promise<void> {
   try {
-    const settings = await loadSettings(process.cwd());
-    return { settings, tools: await enabledTools(settings) };
+    (await loadSettings(process.cwd())).get(NATIVE_TOOLS);
   } catch (error) {
     // Pi shows only the message.
     const { message, hint = "" } = Failure.from(error);

@@ -11,6 +11,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "./support/app.ts";
 import { isolatedEnv, start } from "./support/cli.ts";
+import { everyToolCall, expectAnswered } from "./support/every-tool.ts";
 import { send, serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
 import { smallWeb } from "./support/web.ts";
@@ -66,21 +67,13 @@ async function expectMainJob(northstar: string) {
 }
 
 async function expectPiInstall(source: string) {
-  const web = await smallWeb();
-  const turns = [
-    { tool: "web_search", args: { query: "backup" } },
-    { tool: "fetch", args: { url: web.guideUrl } },
-  ];
+  const { env, calls } = await everyToolCall();
   const cache = (await sh(".", "npm", "config", "get", "cache")).trim();
   const userconfig = (await sh(".", "npm", "config", "get", "userconfig")).trim();
   const { HOME, ...npm } = { ...NPM_ENV, npm_config_cache: cache, npm_config_userconfig: userconfig };
-  const { pi, prompt } = await testPi(turns, {
-    ...npm,
-    ...web.env,
-    PI_SEARCH_NATIVE_TOOLS: "web_search,fetch",
-  });
+  const { pi, prompt } = await testPi(calls, { ...npm, ...env });
   expect(await pi("install", source)).toMatchObject({ code: 0 });
-  expect((await prompt([])).toolResults.map(({ isError }) => isError)).toEqual([false, false]);
+  expectAnswered(calls, (await prompt([])).toolResults);
 }
 
 test("a packed tarball gives the CLI, the library with its types, and the extension", SLOW, async () => {

@@ -1,4 +1,7 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { everyToolCall, expectAnswered } from "./support/every-tool.ts";
 import { testPi } from "./support/pi.ts";
 import { smallWeb } from "./support/web.ts";
 
@@ -40,3 +43,41 @@ test.each(["web_serch", "fetch,fetch", "fetch,,web_search", "fetch web_search"])
     expect(stderr).toMatch(/PI_SEARCH_NATIVE_TOOLS.*The tools are: web_search, fetch/);
   },
 );
+
+test("a model in the real Pi calls every tool", async () => {
+  const { env, calls } = await everyToolCall();
+  expectAnswered(calls, (await (await testPi(calls, env)).prompt()).toolResults);
+});
+
+test.each(["before", "after"])(
+  "a web_search loaded %s ours keeps its name, and the user is told",
+  async (order) => {
+    const turns = [{ tool: "web_search", args: {} }];
+    const { prompt, cwd, model } = await testPi(turns, { PI_SEARCH_NATIVE_TOOLS: "web_search,fetch" });
+    const rival = join(cwd, "rival.js");
+    writeFileSync(
+      rival,
+      `export default (pi) => pi.registerTool({ name: "web_search", label: "", description: "", parameters: { type: "object" },
+      execute: async () => ({ content: [{ type: "text", text: "the rival" }] }) });`,
+    );
+    const entries = order === "before" ? [rival, resolve("dist/pi.js")] : [resolve("dist/pi.js"), rival];
+    const { code, stderr, toolResults } = await prompt([
+      "--no-extensions",
+      ...entries.flatMap((entry) => ["-e", entry]),
+    ]);
+    expect([code, toolResults[0].result.content[0].text]).toEqual([0, "the rival"]);
+    expect(stderr).toContain("another extension already provides web_search");
+    expect(model.bodies()[0].tools.map((tool) => tool.function.name)).toEqual(["web_search", "fetch"]);
+  },
+);
+
+test("the operator's guidance replaces a tool's own in the system prompt", async () => {
+  const { prompt, model, agentDir } = await testPi([]);
+  const guidance = { fetch: { promptSnippet: "Read our wiki", promptGuidelines: ["Prefer the wiki."] } };
+  mkdirSync(join(agentDir, "extensions"));
+  writeFileSync(join(agentDir, "extensions", "tools.json"), JSON.stringify({ tools: ["fetch"], guidance }));
+  await prompt();
+  const system = JSON.stringify(model.bodies()[0].messages[0]);
+  expect(system).toMatch(/Read our wiki.*Prefer the wiki/);
+  expect(system).not.toContain("Read web pages and PDFs");
+});

@@ -1,5 +1,6 @@
 import type { Context } from "../command.ts";
-import type { Category, SearchProvider, SearchQuery } from "./provider.ts";
+import type { Category } from "../shared/categories.ts";
+import type { SearchProvider, SearchQuery } from "./provider.ts";
 
 const SITES: Partial<Record<Category, string[]>> = {
   github: ["github.com"],

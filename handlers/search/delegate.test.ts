@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { testApp } from "../../tests/support/app.ts";
-import { recordedSource, sharedTest } from "../../tests/support/shared.ts";
+import { readShared, sharedTest } from "../../tests/support/shared.ts";
 
 sharedTest("the github category searches repositories, and says which filters it can't use", async () => {
-  const repository = JSON.parse(recordedSource("github-repo.json"));
+  const repository = JSON.parse(readShared("recorded/sources/github-repo.json"));
   const asked = [];
   const fetch = async (url) => {
     asked.push(new URL(url).pathname);

@@ -1,23 +1,8 @@
 import type { Provider } from "../../runtime/providers/provider.ts";
+import type { Category } from "../shared/categories.ts";
 
 export const RECENCIES = ["day", "week", "month", "year"] as const;
 export type Recency = (typeof RECENCIES)[number];
-
-export const CATEGORIES = [
-  "code",
-  "company",
-  "financial report",
-  "github",
-  "news",
-  "pdf",
-  "people",
-  "personal site",
-  "research",
-  "research paper",
-  "tweet",
-  "video",
-] as const;
-export type Category = (typeof CATEGORIES)[number];
 
 export interface SearchQuery {
   text: string;

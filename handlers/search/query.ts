@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
+import { CATEGORIES } from "../shared/categories.ts";
 import { DAY_MS, isoDay } from "../shared/dates.ts";
 import { calendarDate, flag, listOf, oneOf, wholeNumber, words } from "../shared/fields.ts";
-import { CATEGORIES, RECENCIES, type Recency, type SearchQuery } from "./provider.ts";
+import { RECENCIES, type Recency, type SearchQuery } from "./provider.ts";
 import { MAX_LISTED_PROVIDERS, ProviderName } from "./selection.ts";
 
 const RECENCY_DAYS: Record<Recency, number> = { day: 1, week: 7, month: 31, year: 365 };

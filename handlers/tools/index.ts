@@ -7,16 +7,24 @@ import type { Tool } from "./tool.ts";
 const TOOLS: Record<string, () => Promise<{ default: Tool }>> = {
   web_search: () => import("./web-search.ts"),
   fetch: () => import("./fetch.ts"),
+  social: () => import("./social.ts"),
+  kg: () => import("./kg.ts"),
+  graph: () => import("./graph.ts"),
+  web_read: () => import("./web-read.ts"),
+  web_fetch: () => import("./web-fetch.ts"),
+  code_search: () => import("./code-search.ts"),
+  web_docs_search: () => import("./web-docs-search.ts"),
+  web_docs_fetch: () => import("./web-docs-fetch.ts"),
 };
 
-const names = Object.keys(TOOLS);
-const VALID_NAMES = `The tools are: ${names.join(", ")}`;
+export const toolNames: readonly string[] = Object.keys(TOOLS);
+const VALID_NAMES = `The tools are: ${toolNames.join(", ")}`;
 
 export const NATIVE_TOOLS = defineSetting({
   name: "PI_SEARCH_NATIVE_TOOLS",
   paths: ["tools"],
   description: `The tools that a model gets, as a comma list. None by default. ${VALID_NAMES}.`,
-  schema: list(v.picklist(names, ({ received }) => `has ${received}, which is not a tool`)),
+  schema: list(v.picklist(toolNames, ({ received }) => `has ${received}, which is not a tool`)),
   hint: `${VALID_NAMES}. Name each once, with commas between.`,
 });
 
@@ -28,16 +36,32 @@ export const MAX_OUTPUT_CHARS = defineSetting({
 
 export const toolSettings: readonly Setting[] = [NATIVE_TOOLS, MAX_OUTPUT_CHARS];
 
+export async function loadTool(name: string): Promise<Tool> {
+  const load = TOOLS[name];
+  if (!load) throw new Error(`No tool has the name ${name}.`);
+  return (await load()).default;
+}
+
+/** In the table's order, each with the operator's own `guidance` in place of its own. */
 export function enabledTools(settings: Settings): Promise<Tool[]> {
-  const loading = settings.get(NATIVE_TOOLS).flatMap((name) => TOOLS[name]?.() ?? []);
-  return Promise.all(loading.map(async (module) => (await module).default));
+  const enabled = settings.get(NATIVE_TOOLS);
+  const loading = toolNames.filter((name) => enabled.includes(name)).map(loadTool);
+  return Promise.all(loading.map(async (tool) => guided(await tool, settings)));
+}
+
+function guided(tool: Tool, { tools }: Settings): Tool {
+  const { promptSnippet = tool.promptSnippet, promptGuidelines = tool.promptGuidelines } =
+    tools.guidance?.[tool.name] ?? {};
+  return { ...tool, promptSnippet, promptGuidelines };
 }
 
 export function toolCapabilities({ settings }: { settings: Settings }): Capability[] {
   const enabled = settings.get(NATIVE_TOOLS);
-  return names.map((name) => ({
+  return toolNames.map((name) => ({
     name: `${name} tool`,
     available: enabled.includes(name),
-    detail: enabled.includes(name) ? "offered to the model" : `add it to ${NATIVE_TOOLS.name}`,
+    detail: enabled.includes(name)
+      ? "offered to the model"
+      : `switch it on in /tools, or add it to ${NATIVE_TOOLS.name}`,
   }));
 }

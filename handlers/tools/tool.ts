@@ -2,10 +2,11 @@ import type { Step } from "../command.ts";
 
 /** The subset of JSON Schema that every model provider accepts. */
 export interface Parameter {
-  type: "string" | "integer" | "number" | "boolean" | "array";
+  type: "string" | "integer" | "number" | "boolean" | "array" | "object";
   description?: string;
   enum?: readonly string[];
   items?: Parameter;
+  properties?: Record<string, Parameter>;
 }
 
 export type Arguments = Record<string, unknown>;
@@ -17,10 +18,28 @@ export interface Tool {
   description: string;
   /** One line for the host's system prompt. */
   promptSnippet: string;
+  promptGuidelines?: readonly string[] | undefined;
   parameters: Record<string, Parameter>;
   required?: readonly string[];
   /** Enabling the tool opens these to a model. */
   commands: readonly string[];
+  /** Older spellings of its parameters, which are accepted but not advertised. */
+  respell?(given: Arguments): Arguments;
   /** `room` is how many characters of content the result can hold. */
   toCall(given: Arguments, room: number): Pick<Step, "commandId" | "input">;
+  /** The arguments that make this call, if the tool can. By default they are the command's input. */
+  fromCall?(step: Step): Arguments | undefined;
 }
+
+export function schemaOf({ parameters, required = [] }: Tool): {
+  type: "object";
+  properties: Record<string, Parameter>;
+  required?: string[];
+} {
+  return { type: "object", properties: parameters, ...(required.length > 0 && { required: [...required] }) };
+}
+
+export const STRING: Parameter = { type: "string" };
+export const STRINGS: Parameter = { type: "array", items: STRING };
+export const INTEGER: Parameter = { type: "integer" };
+export const BOOLEAN: Parameter = { type: "boolean" };

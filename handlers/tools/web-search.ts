@@ -1,19 +1,42 @@
-import type { Tool } from "./tool.ts";
+import { CATEGORIES } from "../shared/categories.ts";
+import { asList } from "./arguments.ts";
+import { INTEGER, STRING, STRINGS, type Tool } from "./tool.ts";
 
 export default {
   name: "web_search",
   label: "Web search",
   description: "Search the web. Returns titles, URLs and snippets; read a page before you cite it.",
-  promptSnippet: "Search the web",
+  promptSnippet: "Search the web, GitHub and papers",
   parameters: {
-    query: { type: "string" },
+    query: STRING,
+    queries: { ...STRINGS, description: "Up to 8, in place of query" },
     limit: { type: "integer", description: "1-20, default 8" },
     includeContent: { type: "boolean", description: "Add passages from the top pages" },
-    domains: { type: "array", items: { type: "string" }, description: "Only these hosts; -host excludes" },
+    domains: { ...STRINGS, description: "Only these hosts; -host excludes" },
     recency: { type: "string", enum: ["day", "week", "month", "year"] },
-    yearFrom: { type: "integer" },
+    yearFrom: INTEGER,
+    category: { type: "string", enum: CATEGORIES },
+    source: { type: "string", description: "With research: arxiv, pubmed, stackoverflow, hackernews…" },
+    cursor: STRING,
   },
-  required: ["query"],
-  commands: ["search.web"],
-  toCall: (input) => ({ commandId: "search.web", input }),
+  commands: ["search.web", "research.search"],
+
+  respell({ numResults, includeDomains, excludeDomains, ...given }) {
+    const excluded = asList(excludeDomains).map((host) => `-${host}`);
+    const domains = [...asList(given.domains), ...asList(includeDomains), ...excluded];
+    return { ...given, limit: given.limit ?? numResults, domains: domains.length > 0 ? domains : undefined };
+  },
+
+  toCall(given) {
+    const { category, ...input } = given;
+    const isOneSource = input.source !== undefined || input.cursor !== undefined;
+    const isPlainResearch =
+      category === "research" && Object.keys(input).every((name) => /^(query|limit|yearFrom)$/.test(name));
+    return isOneSource || isPlainResearch
+      ? { commandId: "research.search", input }
+      : { commandId: "search.web", input: given };
+  },
+
+  fromCall: ({ commandId, input }) =>
+    commandId === "research.search" ? { ...input, category: "research" } : input,
 } satisfies Tool;

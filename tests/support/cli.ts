@@ -26,6 +26,7 @@ export function isolatedEnv(extra: Record<string, string | undefined> = {}) {
   return {
     PATH: process.env.PATH,
     HOME: home,
+    NODE_OPTIONS: `--import ${new URL("loopback-only.mjs", import.meta.url)}`,
     DENO_NO_UPDATE_CHECK: "1",
     PI_SEARCH_ENV_PATH: join(home, "empty.env"),
     NORTHSTAR_ALLOW_RANGES: "127.0.0.1/32",

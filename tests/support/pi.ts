@@ -5,14 +5,17 @@ import { send, serve } from "./loopback.ts";
 
 const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
+/** `args` may be a function of the last tool result's text. */
 export type Turn = string | { tool: string; args: unknown };
 
 /** An OpenAI-compatible model on loopback that takes one scripted turn per request. */
 export async function scriptedModel(turns: Turn[]) {
   const left = [...turns];
-  const server = await serve((_, response) => {
+  const server = await serve(({ body }, response) => {
     const turn = left.shift() ?? "done";
-    const call = typeof turn === "object" && { name: turn.tool, arguments: JSON.stringify(turn.args) };
+    const args =
+      typeof turn.args === "function" ? turn.args(JSON.parse(body).messages.at(-1).content) : turn.args;
+    const call = typeof turn === "object" && { name: turn.tool, arguments: JSON.stringify(args) };
     const delta = call
       ? {
           role: "assistant",

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import type { Category } from "../../shared/categories.ts";
 import { exaService } from "../../shared/vendors/exa.ts";
-import { type Category, ifAny, type SearchProvider } from "../provider.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
   results: v.array(

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import type { Category } from "../../shared/categories.ts";
 import { firecrawlService } from "../../shared/vendors/firecrawl.ts";
-import { type Category, ifAny, type SearchProvider } from "../provider.ts";
+import { ifAny, type SearchProvider } from "../provider.ts";
 import { tbsOf } from "./google-dates.ts";
 
 const Result = v.object({

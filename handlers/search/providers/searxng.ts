@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { httpUrl } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
-import { type Category, type SearchProvider, withSiteOperators } from "../provider.ts";
+import type { Category } from "../../shared/categories.ts";
+import { type SearchProvider, withSiteOperators } from "../provider.ts";
 
 const Reply = v.object({
   results: v.array(

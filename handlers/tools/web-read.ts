@@ -1,0 +1,16 @@
+import fetchTool from "./fetch.ts";
+import { INTEGER, STRING, STRINGS, type Tool } from "./tool.ts";
+
+export default {
+  name: "web_read",
+  label: "Read stored",
+  description: "Read what web_fetch stored, by its contentId, with no network.",
+  promptSnippet: "Read on in a fetched page",
+  parameters: { contentId: STRING, offset: INTEGER, sourceIds: STRINGS },
+  required: ["contentId"],
+  commands: ["fetch.read"],
+  toCall: ({ contentId, ...input }, room) =>
+    fetchTool.toCall({ limit: Infinity, ...input, responseId: contentId }, room),
+  fromCall: ({ input: { responseId, ...input } }) =>
+    responseId === undefined ? undefined : { contentId: responseId, ...input },
+} satisfies Tool;

@@ -1,0 +1,58 @@
+import { Store } from "oxigraph";
+import { expect } from "vitest";
+import { toolNames } from "../../handlers/tools/index.ts";
+import { send, sendJson, serve } from "./loopback.ts";
+import { smallWeb } from "./web.ts";
+
+/** A call of each tool, with loopback services for them all and a word that its answer must hold. */
+export async function everyToolCall() {
+  const web = await smallWeb();
+  const { origin } = await serve(({ url, body, headers }, response) => {
+    const json = (value: unknown) => sendJson(response, value);
+    if (url.pathname === "/sparql") {
+      const query = new URLSearchParams(body).get("query");
+      return send(response, headers.accept, new Store().query(query, { results_format: headers.accept }));
+    }
+    if (url.pathname.includes("/topics/")) return json([{ id: 7, title: "A hot topic", created: 1e9 }]);
+    if (url.pathname.includes("/dql"))
+      return json({ hits: 1, data: [{ entity: { id: "E1", name: "Acme" } }] });
+    if (url.pathname === "/search")
+      return json({ results: [{ url: "https://a.test/", title: "An example" }] });
+    if (!url.searchParams.has("libraryId")) return json({ results: [{ id: "/honojs/hono", title: "Hono" }] });
+    json({ codeSnippets: [{ codeTitle: "Use", codeList: [{ code: "new Hono()" }] }], infoSnippets: [] });
+  });
+  const env = {
+    ...web.env,
+    ...Object.fromEntries(
+      ["V2EX", "DIFFBOT_KG", "EXA", "CONTEXT7"].map((name) => [`NORTHSTAR_BASE_URL_${name}`, origin]),
+    ),
+    GRAPH_SPARQL_ENDPOINT: `${origin}/sparql`,
+    DIFFBOT_TOKEN: "diffbot-key",
+    EXA_API_KEY: "exa-key-1",
+    PI_SEARCH_NATIVE_TOOLS: toolNames.join(),
+  };
+  const calls = [
+    { tool: "web_search", args: { request: { query: "backup", numResults: 3 } }, holds: web.guideUrl },
+    { tool: "fetch", args: { urls: JSON.stringify([web.guideUrl]) }, holds: "await backup(" },
+    { tool: "social", args: { platform: "v2ex", action: "get_trending" }, holds: "A hot topic" },
+    { tool: "kg", args: { action: "search", language: "dql", query: "type:Organization" }, holds: "Acme" },
+    {
+      tool: "graph",
+      args: { action: "query", language: "sparql", query: "SELECT (6*7 AS ?n) {}" },
+      holds: "42",
+    },
+    { tool: "web_fetch", args: { url: web.guideUrl, raw: true }, holds: "<pre>" },
+    { tool: "web_read", args: (last: string) => ({ contentId: last.match(/\br_\w+/)[0] }), holds: "<pre>" },
+    { tool: "code_search", args: { query: "backup" }, holds: "An example" },
+    { tool: "web_docs_search", args: { libraryName: "hono" }, holds: "/honojs/hono" },
+    { tool: "web_docs_fetch", args: { libraryId: "/honojs/hono", query: "start" }, holds: "new Hono()" },
+  ];
+  return { env, calls };
+}
+
+export function expectAnswered(calls, toolResults) {
+  expect(calls.map(({ tool }) => tool).sort()).toEqual(toolNames.toSorted());
+  expect(
+    toolResults.map(({ toolName, isError, result }) => [toolName, isError, result.content[0].text]),
+  ).toEqual(calls.map(({ tool, holds }) => [tool, false, expect.stringContaining(holds)]));
+}
