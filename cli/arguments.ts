@@ -1,10 +1,10 @@
 import { parseArgs } from "node:util";
-import type { Command } from "../handlers/command.ts";
 import { nearest } from "../handlers/shared/suggest.ts";
 import { commandWords } from "../handlers/syntax.ts";
 import { Failure } from "../runtime/failure.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { FORMAT_FLAGS } from "./route.ts";
+import type { Usage } from "./usage.ts";
 
 type Input = Record<string, unknown>;
 
@@ -49,7 +49,7 @@ export function parseArguments(given: string[], fields: Field[]): Input {
 }
 
 /** The command line that gives `input`, quoted for a POSIX shell. */
-export function formatCommandLine(command: Command, input: Input): string {
+export function formatCommandLine(command: Usage, input: Input): string {
   const quote = (value: unknown): string =>
     /^[\w./:,@%+=-]+$/.test(String(value)) ? String(value) : `'${String(value).replaceAll("'", `'\\''`)}'`;
   const words = fieldsOf(command).flatMap(({ name, flag, type, positional }) => {

@@ -5,9 +5,7 @@ import { mapStrings, oneLine } from "../handlers/shared/text.ts";
 import { parseArguments } from "./arguments.ts";
 import { fieldsOf, withFlagNames } from "./fields.ts";
 import { type Format, print } from "./output.ts";
-import { progressLine, terminalConfirm } from "./terminal.ts";
-
-const EXIT_INTERRUPTED = 130;
+import { EXIT_INTERRUPTED, progressLine, terminalConfirm } from "./terminal.ts";
 
 /** Flags in, router call, rendering out. */
 export async function execute(commandId: string, args: string[], format: Format): Promise<number> {

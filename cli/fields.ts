@@ -1,5 +1,5 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
-import type { Command } from "../handlers/command.ts";
+import type { Usage } from "./usage.ts";
 
 /** One input field, as the command line sees it. */
 export interface Field {
@@ -14,7 +14,7 @@ export interface Field {
 }
 
 /** A command's fields: positionals first, in their order. */
-export function fieldsOf({ input, cli = {} }: Command): Field[] {
+export function fieldsOf({ input, cli = {} }: Usage): Field[] {
   const { positionals = [], repeated = {}, hidden = [], valueOptional = [] } = cli;
   const { properties = {}, required = [] } = toJsonSchema(input, { errorMode: "ignore" });
   const names = new Set(

@@ -1,16 +1,17 @@
 import { type ArgDef, type ArgsDef, renderUsage } from "citty";
-import type { Command, Style } from "../handlers/command.ts";
+import type { Style } from "../handlers/command.ts";
 import { stripControls } from "../handlers/shared/text.ts";
 import { commandWords } from "../handlers/syntax.ts";
 import { formatCommandLine } from "./arguments.ts";
 import { displayName, type Field, fieldsOf } from "./fields.ts";
+import type { Usage } from "./usage.ts";
 
 const FORMAT_ARGS: ArgsDef = {
   json: { type: "boolean", description: "Print the result as one line of JSON" },
   agent: { type: "boolean", description: "Print compact text for a model, with remote text fenced" },
 };
 
-export async function commandHelp(command: Command, style: Style): Promise<string> {
+export async function commandHelp(command: Usage, style: Style): Promise<string> {
   const args = Object.fromEntries(
     fieldsOf(command).map((field) => [field.positional ? displayName(field) : field.flag, toArg(field)]),
   );

@@ -2,6 +2,7 @@ import type { Style } from "../handlers/command.ts";
 import { domains, loadCommand } from "../handlers/domains.ts";
 import { columns } from "../handlers/shared/text.ts";
 import { commandWords } from "../handlers/syntax.ts";
+import { loadServer, servers } from "./servers/index.ts";
 
 /** The top-level help. It loads no command, which keeps it as fast as Node itself starts. */
 export function overview(style: Style): string {
@@ -14,12 +15,16 @@ export function overview(style: Style): string {
     ];
     return `  ${style.link(words.filter(Boolean).join(", "))}\n      ${summary}`;
   });
+  const serverEntries = servers.map(({ words, summary }) => `  ${style.link(words)}\n      ${summary}`);
   return `Northstar searches the web, reads it exactly, and keeps what it read.
 
 ${style.bold("USAGE")} northstar COMMAND [ARGUMENTS] [--json | --agent]
 
 ${style.bold("COMMANDS")}
 ${entries.join("\n")}
+
+${style.bold("SERVERS")}
+${serverEntries.join("\n")}
 
 ${style.bold("EXAMPLES")}
   northstar search "node sqlite backup api"
@@ -31,14 +36,15 @@ ${style.bold("EXAMPLES")}
 
 export async function domainOverview(domainName: string, style: Style): Promise<string> {
   const { formatCommandLine } = await import("./arguments.ts");
-  const { summary = "", commands = {} } = domains.find(({ name }) => name === domainName) ?? {};
+  const { summary, commands = {} } = domains.find(({ name }) => name === domainName) ?? {};
   const loaded = await Promise.all(Object.keys(commands).map((verb) => loadCommand(`${domainName}.${verb}`)));
-  const present = loaded.filter((command) => command !== undefined);
+  const ownServers = servers.filter(({ words }) => words.startsWith(`${domainName} `)).map(loadServer);
+  const present = [...loaded.filter((command) => command !== undefined), ...(await Promise.all(ownServers))];
   const rows = present.map((command) => [style.link(commandWords(command.id)), command.summary]);
   const examples = present.map(
     (command) => `  ${formatCommandLine(command, command.examples[0]?.input ?? {})}`,
   );
-  return `${summary}
+  return `${summary ?? present[0]?.summary}
 
 ${style.bold("COMMANDS")}
 ${columns(rows, "  ")}

@@ -1,11 +1,13 @@
 import { nearest } from "../handlers/shared/suggest.ts";
 import { COMMAND_LINES } from "../handlers/syntax.ts";
 import { Failure } from "../runtime/failure.ts";
+import { type ServerEntry, servers } from "./servers/index.ts";
 
 export const FORMAT_FLAGS = ["--json", "--agent"];
 
 export type Route =
   | { kind: "command"; commandId: string; rest: string[]; help: boolean }
+  | { kind: "server"; server: ServerEntry; rest: string[]; help: boolean }
   | { kind: "overview"; domain?: string };
 
 /** Which command the leading words name, without loading any. */
@@ -21,10 +23,15 @@ export function route(argv: readonly string[]): Route {
   const [first = "", second = ""] = words;
 
   for (const length of [2, 1]) {
-    const commandId = words.length >= length && COMMAND_LINES.get(words.slice(0, length).join(" "));
-    if (commandId) return { kind: "command", commandId, rest: [...formats, ...words.slice(length)], help };
+    if (words.length < length) continue;
+    const line = words.slice(0, length).join(" ");
+    const rest = [...formats, ...words.slice(length)];
+    const commandId = COMMAND_LINES.get(line);
+    if (commandId) return { kind: "command", commandId, rest, help };
+    const server = servers.find((entry) => entry.words === line);
+    if (server) return { kind: "server", server, rest, help };
   }
-  const lines = [...COMMAND_LINES.keys()];
+  const lines = [...COMMAND_LINES.keys(), ...servers.map((entry) => entry.words)];
   const isDomain = lines.some((line) => line.startsWith(`${first} `));
   if (isDomain && (second === "" || second.startsWith("-"))) return { kind: "overview", domain: first };
 

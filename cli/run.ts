@@ -4,6 +4,7 @@ import { failedResult } from "../runtime/result.ts";
 import type { Format } from "./output.ts";
 import { domainOverview, overview } from "./overview.ts";
 import { flagsOf, type Route, route } from "./route.ts";
+import { loadServer } from "./servers/index.ts";
 import { styleFor } from "./terminal.ts";
 
 /** Runs one command line and returns its exit code. */
@@ -17,9 +18,13 @@ export async function run(argv: string[]): Promise<number> {
       process.stdout.write(`${await help(found)}\n`);
       return 0;
     }
-    commandId = found.commandId;
+    commandId = found.kind === "server" ? found.server.words.replace(" ", ".") : found.commandId;
     if (flags.includes("--json") && flags.includes("--agent")) {
       throw new Failure("invalid_input", "--json can't be combined with --agent.", { hint: "Choose one." });
+    }
+    if (found.kind === "server") {
+      const { launch } = await import("./servers/launch.ts");
+      return await launch(found.server, found.rest);
     }
     const { execute } = await import("./execute.ts");
     return await execute(commandId, found.rest, format);
@@ -33,5 +38,6 @@ async function help(found: Route): Promise<string> {
   const style = styleFor(process.stdout);
   if (found.kind === "overview") return found.domain ? domainOverview(found.domain, style) : overview(style);
   const { commandHelp } = await import("./help.ts");
-  return commandHelp(await requireCommand(found.commandId), style);
+  const usage = found.kind === "server" ? loadServer(found.server) : requireCommand(found.commandId);
+  return commandHelp(await usage, style);
 }

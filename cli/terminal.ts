@@ -2,6 +2,8 @@ import type { Style } from "../handlers/command.ts";
 
 type Stream = NodeJS.WriteStream;
 
+export const EXIT_INTERRUPTED = 130;
+
 export function isColoured(stream: Stream): boolean {
   return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 }
@@ -54,12 +56,14 @@ export function terminalConfirm(): ((question: string) => Promise<boolean>) | un
   return async (question) => {
     const { createInterface } = await import("node:readline/promises");
     const terminal = createInterface({ input: process.stdin, output: process.stderr });
-    // Shown as escapes, since removing them would hide part of what is being approved.
-    process.stderr.write(
-      `${question.replace(/[^\P{C}\n\t]/gu, (code) => `\\u{${code.codePointAt(0)?.toString(16)}}`)}\n`,
-    );
+    process.stderr.write(`${revealControls(question)}\n`);
     const answer = await terminal.question("[y/N] ").catch(() => "");
     terminal.close();
     return /^y(es)?$/i.test(answer.trim());
   };
+}
+
+/** Shows invisible characters as escapes, since removing them would hide part of what is being approved. */
+export function revealControls(question: string): string {
+  return question.replace(/[^\P{C}\n\t]/gu, (code) => `\\u{${code.codePointAt(0)?.toString(16)}}`);
 }

@@ -2,7 +2,7 @@ import { Failure } from "../runtime/failure.ts";
 import type { Ports } from "../runtime/runtime.ts";
 
 const OPERATOR_CHOOSES = "the operator chooses that";
-const IGNORED_FIELDS = new Map([
+export const IGNORED_FIELDS: ReadonlyMap<string, string> = new Map([
   ["provider", OPERATOR_CHOOSES],
   ["providers", OPERATOR_CHOOSES],
   ["model", OPERATOR_CHOOSES],

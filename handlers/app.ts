@@ -91,6 +91,7 @@ async function readInput(request: Request): Promise<unknown> {
 }
 
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
+  unauthorized: 401,
   forbidden: 403,
   ssrf_denied: 403,
   unknown_command: 404,
@@ -111,7 +112,7 @@ const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
   timeout: 504,
 };
 
-function httpStatus({ error }: Result): ContentfulStatusCode {
+export function httpStatus({ error }: Result): ContentfulStatusCode {
   if (!error) return 200;
   return STATUS_BY_CODE[error.code] ?? (isUsageError(error) ? 400 : 502);
 }

@@ -1,4 +1,5 @@
 import { coreSettings } from "../runtime/config/core.ts";
+import { SERVE_TOKEN } from "../runtime/config/serve.ts";
 import type { Setting } from "../runtime/config/setting.ts";
 import { loadAllCommands } from "./domains.ts";
 import { toolSettings } from "./tools/index.ts";
@@ -8,6 +9,7 @@ export async function allSettings(): Promise<Map<string, Setting[]>> {
   const owners = [
     ...(await loadAllCommands()),
     { id: "tools", settings: toolSettings },
+    { id: "serve", settings: [SERVE_TOKEN] },
     { id: "general", settings: coreSettings },
   ];
   const groups = new Map<string, Setting[]>();

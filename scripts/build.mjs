@@ -20,6 +20,7 @@ const jsonAsText = {
 await build({
   entryPoints: [
     { in: "cli/main.ts", out: "cli" },
+    { in: "cli/servers/deno-serve.ts", out: "serve" },
     { in: "index.ts", out: "index" },
     { in: "pi/extension.ts", out: "pi" },
     ...workers,

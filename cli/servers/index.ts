@@ -1,0 +1,26 @@
+import type { Usage } from "../usage.ts";
+import type { Server } from "./server.ts";
+
+export interface ServerEntry {
+  /** What the user types after `northstar`. */
+  words: string;
+  summary: string;
+  load(): Promise<{ default: Server }>;
+}
+
+export const servers: readonly ServerEntry[] = [
+  {
+    words: "mcp",
+    summary: "Offer the enabled tools to an MCP client over stdio",
+    load: () => import("./mcp.ts"),
+  },
+  {
+    words: "serve",
+    summary: "Offer the enabled tools' commands over HTTP on loopback",
+    load: () => import("./serve.ts"),
+  },
+];
+
+export async function loadServer({ words, summary, load }: ServerEntry): Promise<Server & Usage> {
+  return { ...(await load()).default, id: words, summary };
+}
