@@ -28,7 +28,9 @@ export type SearchResult = v.InferOutput<typeof SearchResult>;
 export const SearchResults = v.object({ responseId: v.string(), results: v.array(SearchResult) });
 export type SearchResults = v.InferOutput<typeof SearchResults>;
 
-const RENDERED_SNIPPET_CHARS = 200;
+const SNIPPET_CHARS = { least: 60, most: 200 };
+/** A long title or URL takes its room from the snippet, so that a list's size is predictable. */
+const ITEM_CHARS = 320;
 
 export function renderListItem(
   { title, url, snippet, published }: ListItem,
@@ -36,7 +38,9 @@ export function renderListItem(
   style: Style,
 ): string {
   const heading = `${index + 1}. ${style.bold(title)}${published ? style.dim(` (${published})`) : ""}`;
-  return [heading, style.link(url), snippet && shorten(snippet, RENDERED_SNIPPET_CHARS)]
-    .filter(Boolean)
-    .join("\n   ");
+  const room = Math.min(
+    Math.max(ITEM_CHARS - title.length - url.length, SNIPPET_CHARS.least),
+    SNIPPET_CHARS.most,
+  );
+  return [heading, style.link(url), snippet && shorten(snippet, room)].filter(Boolean).join("\n   ");
 }
