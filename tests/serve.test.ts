@@ -64,6 +64,7 @@ describe.each(Object.entries(LAUNCHERS))("under %s", (_, launcher) => {
       ["/fetch/read", input, { origin: "null" }, 403, "forbidden"],
       ["/fetch/read", { url: pathToFileURL(join(home, "notes.md")) }, {}, 403, "forbidden"],
       ["/meta/config", {}, {}, 403, "forbidden"],
+      ["/fetch/read", input, { host: "a b" }, 400, "invalid_input"],
       ["/fetch/read", "{", {}, 400, "invalid_input"],
       ["/fetch/read", undefined, {}, 404, "unknown_command"],
       ["/fetch/reed", {}, {}, 404, "unknown_command"],
@@ -110,9 +111,6 @@ test("the operator's token is never printed, and stopping answers the calls unde
   const site = await serve(() => {});
   const { call, child, banner } = await launch(LAUNCHERS.node, { NORTHSTAR_SERVE_TOKEN: token });
   expect(banner).not.toContain(token);
-  expect(await call("/openapi.json", undefined, { host: "a b" })).toMatchObject(
-    refused(400, "invalid_input"),
-  );
 
   const pending = call("/fetch/read", { url: site.origin }, { authorization: `Bearer ${token}` });
   await once(site.server, "request");

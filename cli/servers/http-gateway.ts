@@ -29,6 +29,7 @@ export async function openGateway(): Promise<Gateway> {
   return {
     async answer(request, peer) {
       const { method, url, signal } = request;
+      if (!URL.canParse(url)) return malformedRequest();
       const { origin, pathname } = new URL(url);
       try {
         assertAdmitted(request, peer, token);
@@ -55,7 +56,14 @@ export async function openGateway(): Promise<Gateway> {
   };
 }
 
-export function refusal(commandId: string, failure: Failure): Response {
+export function malformedRequest(): Response {
+  return refusal(
+    "",
+    new Failure("invalid_input", "The request's URL or Host header is missing or malformed."),
+  );
+}
+
+function refusal(commandId: string, failure: Failure): Response {
   const result = failedResult(commandId, failure);
   const status = httpStatus(result);
   const headers: HeadersInit = status === 401 ? { "www-authenticate": "Bearer" } : {};

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Failure } from "../../runtime/failure.ts";
-import { openGateway, refusal } from "./http-gateway.ts";
+import { malformedRequest, openGateway } from "./http-gateway.ts";
 
 const LOOPBACK = "127.0.0.1";
 
@@ -13,11 +13,7 @@ export async function serveHttp(port: number, stopped: Promise<void>): Promise<v
     (request, { incoming }) => gateway.answer(request, incoming.socket.remoteAddress ?? ""),
     {
       overrideGlobalObjects: false,
-      errorHandler: () =>
-        refusal(
-          "",
-          new Failure("invalid_input", "The request's URL or Host header is missing or malformed."),
-        ),
+      errorHandler: malformedRequest,
     },
   );
   // Node's own refusal of a missing Host has no body.
