@@ -18,7 +18,23 @@ interface SlashCommand {
   load(): Promise<{ default: SlashHandler }>;
 }
 
-const COMMANDS: Record<string, SlashCommand> = {};
+const COMMANDS: Record<string, SlashCommand> = {
+  tools: {
+    description: "Switch Northstar's tools on, set up providers, and see budgets and activity",
+    completions: ["trust"],
+    load: () => import("./commands/tools.ts"),
+  },
+  northstar: {
+    description: "Choose Northstar's model, and whether it steers research",
+    completions: ["status", "model", "model clear", "agent on", "agent off"],
+    load: () => import("./commands/northstar.ts"),
+  },
+  "reach-status": {
+    description: "Show which sources Northstar can reach: [family] [action]",
+    completions: ["web", "dev", "research", "social", "media"],
+    load: () => import("./commands/reach-status.ts"),
+  },
+};
 
 export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashContext, "pi">): void {
   for (const [name, { description, completions = [], load }] of Object.entries(COMMANDS)) {

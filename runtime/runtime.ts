@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Authority } from "./authority.ts";
 import { Ledger } from "./budgets/ledger.ts";
-import { ALLOW_RANGES, STORE_MAX_MB } from "./config/core.ts";
+import { ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
 import { type Environment, knowsAgentDir, loadSettings } from "./config/load.ts";
 import { type Places, placesOf, resolvePath } from "./config/places.ts";
 import type { Settings } from "./config/settings.ts";
@@ -9,7 +9,7 @@ import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
 import type { Locked } from "./lockfiles/locked.ts";
-import { loadModel, MODEL, type Model } from "./model.ts";
+import { chosenModel, loadModel, type Model } from "./model.ts";
 import { version } from "./package.ts";
 import type { PdfPort } from "./pdf.ts";
 import { Programs } from "./programs.ts";
@@ -61,6 +61,12 @@ export interface Ports extends Call {
 
 /** An edit to a settings file takes effect after this long at most. */
 const SETTINGS_MAX_AGE_MS = 5000;
+let settingsEdition = 0;
+
+/** Makes every runtime in this process read its settings again at its next call. */
+export function expireSettings(): void {
+  settingsEdition++;
+}
 
 /** What outlives a call: settings, connections, the store and the ledger. */
 export class Runtime {
@@ -72,6 +78,7 @@ export class Runtime {
   readonly #clients = new Map<string, HttpClient>();
   #settings: Settings;
   #loadedAt = Date.now();
+  #edition = settingsEdition;
   #model: Model | undefined;
 
   static async start(options: RuntimeOptions): Promise<Runtime> {
@@ -96,9 +103,11 @@ export class Runtime {
   }
 
   async refreshed(): Promise<Runtime> {
-    if (Date.now() - this.#loadedAt < SETTINGS_MAX_AGE_MS) return this;
+    const edition = settingsEdition;
+    if (edition === this.#edition && Date.now() - this.#loadedAt < SETTINGS_MAX_AGE_MS) return this;
     this.#settings = await loadSettings(this.#places.cwd, this.#options.env);
     this.#loadedAt = Date.now();
+    this.#edition = edition;
     return this;
   }
 
@@ -138,9 +147,15 @@ export class Runtime {
   }
 
   async #operatorModel(settings: Settings): Promise<Model | undefined> {
-    const name = settings.get(MODEL);
-    if (name !== this.#model?.name)
-      this.#model = name ? await loadModel(name, this.#places.agentDir) : undefined;
+    const { stateDir, agentDir } = this.#places;
+    const { readPreferences } = await import("./preferences.ts");
+    // An embedder's own environment must lead to the file, or the user's model would be called unasked.
+    const mayRead =
+      !this.#options.env ||
+      settings.find(STATE_DIR) ||
+      settings.find({ name: "HOME", aliases: ["USERPROFILE"] });
+    const choice = chosenModel(settings, mayRead ? await readPreferences(stateDir) : {});
+    if (choice?.name !== this.#model?.name) this.#model = choice && (await loadModel(choice, agentDir));
     return this.#model;
   }
 

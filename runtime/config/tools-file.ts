@@ -57,10 +57,14 @@ export function readToolsFiles(
       drop(["providers", name, "budget"], `the budgets of pool "${pool}" must all be valid and agree`);
   }
 
+  const tools = v.parse(ToolsFile, merged);
+  // An empty list makes no entry, so the list beneath it would show through.
+  if (tools.tools?.length === 0) for (const { json } of files) remove(json, ["tools"]);
+
   const layers = files.map(({ file, json, warnings }) =>
     layerOf(entriesOf(json, file, settings), { file, warnings }),
   );
-  return { tools: v.parse(ToolsFile, merged), layers };
+  return { tools, layers };
 }
 
 function causeOf({ expected, received, message, path }: v.BaseIssue<unknown>): string {

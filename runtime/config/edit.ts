@@ -1,0 +1,120 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { applyEdits, modify } from "jsonc-parser";
+import { Failure, messageOf } from "../failure.ts";
+import { expireSettings } from "../runtime.ts";
+import { decodeText } from "../text.ts";
+import { isJsonObject, type JsonObject, parseJsonFile } from "./json-file.ts";
+import type { Places } from "./places.ts";
+import { guardedPaths } from "./tools-file.ts";
+import { approve, isApproved } from "./trust.ts";
+
+export type Scope = "global" | "project";
+
+/** A value of `undefined` removes the key. */
+export type Change = readonly [path: readonly string[], value: unknown];
+
+export function toolsFileOf(places: Places, scope: Scope): string {
+  return scope === "global" ? places.globalTools : places.projectTools;
+}
+
+/** What one file says, before any merging. */
+export function writtenValue(file: string, path: readonly string[]): unknown {
+  return valueAt(parseJsonFile(file, decodeText(bytesOf(file))), path);
+}
+
+/** A project's file is approved afterwards only if all that it held before was already in effect. */
+export function editToolsFile(places: Places, scope: Scope, changes: readonly Change[]): void {
+  const file = toolsFileOf(places, scope);
+  const before = bytesOf(file);
+  const text = decodeText(before);
+  const guarded = guardedPaths(parseJsonFile(file, text)).map((path) => path.join("."));
+  const trusted = scope === "global" || guarded.length === 0 || isApproved(places.stateDir, file, text);
+  if (!trusted && changes.some((change) => guardedPaths(objectOf(change)).length > 0)) {
+    throw new Failure("forbidden", `Not saved: the project's file sets ${guarded.join(", ")} unapproved.`, {
+      hint: 'Review it with "/tools trust", or use the global scope.',
+    });
+  }
+  const after = edited(file, before, changes);
+  const newText = decodeText(after);
+  replaceFile(file, after, holdsKey(parseJsonFile(file, newText)));
+  if (scope === "project" && trusted) approve(places.stateDir, file, newText);
+  expireSettings();
+}
+
+function edited(file: string, bytes: Buffer, changes: readonly Change[]): Buffer {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8";
+  const whole = bytes.toString(encoding);
+  const refuse = (cause: string): Failure =>
+    new Failure("invalid_setting", `${file} was left alone: ${cause}.`, { hint: "Correct it in an editor." });
+  if (!Buffer.from(whole, encoding).equals(bytes)) throw refuse("it is not UTF-8");
+
+  const bom = whole.startsWith("\uFEFF") ? "\uFEFF" : "";
+  let text = whole.slice(bom.length) || "{}\n";
+  const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
+  for (const [path, value] of changes) {
+    const holds = (): boolean => isDeepStrictEqual(valueAt(parseJsonFile(file, text), path), value);
+    if (holds()) continue;
+    try {
+      // At the top, a new key can't come between an older one and the comment after it.
+      text = applyEdits(
+        text,
+        modify(text, [...path], value, { formattingOptions, getInsertionIndex: () => 0 }),
+      );
+    } catch {
+      throw refuse(`what holds ${path.join(".")} is not an object`);
+    }
+    if (!holds()) throw refuse(`part of ${path.join(".")} is written twice`);
+  }
+  return Buffer.from(bom + text, encoding);
+}
+
+/** Readers see the old content or the new, never a part. */
+function replaceFile(file: string, bytes: Buffer, isPrivate: boolean): void {
+  try {
+    const target = linkTarget(file);
+    const oldMode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
+    if (oldMode !== undefined) fs.accessSync(target, fs.constants.W_OK);
+    fs.mkdirSync(dirname(target), { recursive: true });
+    const draft = `${target}.${randomUUID()}.tmp`;
+    try {
+      fs.writeFileSync(draft, bytes, { flag: "wx", mode: isPrivate ? 0o600 : 0o666, flush: true });
+      if (oldMode !== undefined && !isPrivate) fs.chmodSync(draft, oldMode);
+      fs.renameSync(draft, target);
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw new Failure("invalid_setting", `Can't write ${file}: ${messageOf(error)}.`, {
+      hint: "Check that you may write to it and to its folder.",
+    });
+  }
+}
+
+/** Also follows a link whose target does not exist yet. */
+export function linkTarget(file: string): string {
+  if (fs.existsSync(file)) return fs.realpathSync(file);
+  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
+  return linkTarget(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)));
+}
+
+function bytesOf(file: string): Buffer {
+  return fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
+}
+
+function valueAt(json: JsonObject, path: readonly string[]): unknown {
+  return path.reduce<unknown>((value, key) => (isJsonObject(value) ? value[key] : undefined), json);
+}
+
+function objectOf([[key = "", ...rest], value]: Change): JsonObject {
+  return { [key]: rest.length > 0 ? objectOf([rest, value]) : value };
+}
+
+function holdsKey(json: JsonObject): boolean {
+  return Object.entries(json).some(([key, value]) =>
+    isJsonObject(value) ? holdsKey(value) : /apiKey$/i.test(key),
+  );
+}

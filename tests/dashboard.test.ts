@@ -1,0 +1,80 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { testPi } from "./support/pi.ts";
+import { smallWeb } from "./support/web.ts";
+
+const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+const ARGS = [
+  "--offline",
+  "--no-session",
+  "--no-extensions",
+  "-e",
+  resolve("dist/pi.js"),
+  "--model",
+  "mock/m",
+];
+
+/** The real Pi on an 80 by 24 screen, in a tmux server of its own. */
+function terminal({ env, cwd }) {
+  const options = { env: { ...env, LANG: "C.UTF-8", TMUX_TMPDIR: env.HOME }, encoding: "utf8" };
+  const tmux = (...args) =>
+    execFileSync("tmux", ["-u", "-L", "dashboard", "-f", "/dev/null", ...args], options);
+  tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", cwd, process.execPath, PI, ...ARGS);
+  onTestFinished(() => tmux("kill-server"));
+  const screen = () => tmux("capture-pane", "-p");
+  async function press(keys, expected) {
+    if (keys.length > 0) tmux("send-keys", ...keys);
+    await vi.waitFor(() => expect(screen()).toMatch(expected), { timeout: 30_000, interval: 100 });
+    if (process.env.SHOW_SCREENS) console.log(screen());
+  }
+  return { tmux, screen, press };
+}
+
+test("a new user gets from install to a first search without editing a file", async () => {
+  const web = await smallWeb();
+  const { BRAVE_API_KEY: key, PI_SEARCH_WEB_BACKENDS: _, ...env } = web.env;
+  const pi = await testPi([{ tool: "web_search", args: { query: "backup" } }, "All found."], env);
+  const { tmux, screen, press } = terminal(pi);
+
+  await press([], /pi\.js|\bm\b.*\n*$/);
+  await press(["/tools"], "Switch Northstar's tools");
+  await press(["Enter"], "No tool is on yet");
+  await press(["Enter"], /\[x\] +web_search[\s\S]*web_search is on/);
+  await press(["Tab", "Down", "Down"], /› +brave +search +needs BRAVE_API_KEY/);
+  await press(["Right", "k"], "can be committed");
+  await press(["n"], "Nothing was saved");
+  await press(["Left", "Enter"], "Key for brave");
+  await press([key], "•".repeat(key.length));
+  expect(screen()).not.toContain(key);
+  await press(["Enter"], "The key is saved");
+  await press(["t"], /brave +search +in use +set +ok \d+ ms/);
+  await press(["d"], "brave (default)");
+  await press(["BTab", "BTab", "w"], "above the editor");
+  await press(["q"], /^(?![\s\S]*\[Activity\])/);
+
+  await press(["go", "Enter"], /All found[\s\S]*web_search +success +[\d.]+ s +backup/);
+  expect(pi.model.bodies().at(-1).messages.at(-1).content).toContain(web.guideUrl);
+  tmux("resize-window", "-x", "120", "-y", "36");
+  await press(["/tools"], "Switch Northstar's tools");
+  await press(["Enter"], "[Tools]");
+  await press(["Tab", "Tab"], /brave +2 +100% +\d+ ms +\$0\.01 of \$5/);
+  await press(["Tab"], /brave: success, \d+ ms/);
+
+  const file = join(pi.agentDir, "extensions", "tools.json");
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({
+    tools: ["web_search"],
+    defaultProvider: "brave",
+    providers: { brave: { apiKey: key, enabled: true } },
+  });
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+}, 120_000);
+
+test("without a screen, /tools prints a summary", async () => {
+  const { pi } = await testPi([], { PI_SEARCH_NATIVE_TOOLS: "fetch" });
+  const { stderr } = await pi(...ARGS, "-p", "/tools");
+  expect(stderr).toMatch(
+    /Tools on: fetch\n[\s\S]*search: duckduckgo\n[\s\S]*PI_SEARCH_NATIVE_TOOLS .* overrides/,
+  );
+});
