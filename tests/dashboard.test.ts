@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { sendJson, serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
-import { smallWeb } from "./support/web.ts";
 
 const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const ARGS = [
@@ -33,12 +33,14 @@ function terminal({ env, cwd }) {
 }
 
 test("a new user gets from install to a first search without editing a file", async () => {
-  const web = await smallWeb();
-  const { BRAVE_API_KEY: key, PI_SEARCH_WEB_BACKENDS: _, ...env } = web.env;
+  const key = "BSA-quiet-key";
+  const hit = { url: "https://example.com/guide", title: "Backup guide", description: "How to back up" };
+  const brave = await serve((_, response) => sendJson(response, { type: "search", web: { results: [hit] } }));
+  const env = { NORTHSTAR_BASE_URL_BRAVE: brave.origin, NORTHSTAR_BASE_URL_DUCKDUCKGO: brave.origin };
   const pi = await testPi([{ tool: "web_search", args: { query: "backup" } }, "All found."], env);
   const { tmux, screen, press } = terminal(pi);
 
-  await press([], /pi\.js|\bm\b.*\n*$/);
+  await press([], "[Extensions]");
   await press(["/tools"], "Switch Northstar's tools");
   await press(["Enter"], "No tool is on yet");
   await press(["Enter"], /\[x\] +web_search[\s\S]*web_search is on/);
@@ -55,7 +57,8 @@ test("a new user gets from install to a first search without editing a file", as
   await press(["q"], /^(?![\s\S]*\[Activity\])/);
 
   await press(["go", "Enter"], /All found[\s\S]*web_search +success +[\d.]+ s +backup/);
-  expect(pi.model.bodies().at(-1).messages.at(-1).content).toContain(web.guideUrl);
+  expect(pi.model.bodies().at(-1).messages.at(-1).content).toContain(hit.url);
+  expect(brave.requests.map(({ headers }) => headers["x-subscription-token"])).toEqual([key, key]);
   tmux("resize-window", "-x", "120", "-y", "36");
   await press(["/tools"], "Switch Northstar's tools");
   await press(["Enter"], "[Tools]");

@@ -52,7 +52,7 @@ export function providersTab(board: Board): Tab {
   return {
     title: "Providers",
     header: ["PROVIDER", "FOR", "STATE", "KEY", "TEST"],
-    help: "Enter switch · k key · x remove key · d default · a auto · t test · T test all · ←→ scope",
+    help: "Enter switch · k key · x unset · d default · a auto · t/T test/all · ←→ scope",
     edits: true,
     rows: () => board.now.providers.map(rowOf),
     caution: () => overrideOf(board, WEB_BACKENDS),

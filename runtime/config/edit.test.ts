@@ -46,6 +46,17 @@ test.each([
   expect(fs.readFileSync(file)).toEqual(Buffer.from(content));
 });
 
+test.each([
+  '{\n  // before\n  "apiKey": "k", // beside\n  // after\n  "other": 1\n}',
+  '{\n  "other": 1, // before\n  "apiKey": "k" // beside\n  // after\n}',
+  '{\n  // before\n  "apiKey": "k" /* beside */, // after\n}',
+])("removing a key keeps the comments of %j", async (content) => {
+  const { edit, read } = await setUp("global", content);
+  edit([["apiKey"], undefined]);
+  expect(read()).toMatch(/before[\s\S]*beside[\s\S]*after/);
+  expect(read()).not.toContain("apiKey");
+});
+
 test("writes through a link, and keeps the mode until the file holds a key", async () => {
   const { edit, file } = await setUp("global");
   const target = join(scratch(), "tools.json");

@@ -2,7 +2,15 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify } from "jsonc-parser";
+import {
+  applyEdits,
+  createScanner,
+  type Edit,
+  findNodeAtLocation,
+  modify,
+  type Node,
+  parseTree,
+} from "jsonc-parser";
 import { Failure, messageOf } from "../failure.ts";
 import { expireSettings } from "../runtime.ts";
 import { decodeText } from "../text.ts";
@@ -60,9 +68,10 @@ function edited(file: string, bytes: Buffer, changes: readonly Change[]): Buffer
     if (holds()) continue;
     try {
       // At the top, a new key can't come between an older one and the comment after it.
+      const options = { formattingOptions, getInsertionIndex: () => 0 };
       text = applyEdits(
         text,
-        modify(text, [...path], value, { formattingOptions, getInsertionIndex: () => 0 }),
+        value === undefined ? removal(text, path) : modify(text, [...path], value, options),
       );
     } catch {
       throw refuse(`what holds ${path.join(".")} is not an object`);
@@ -70,6 +79,23 @@ function edited(file: string, bytes: Buffer, changes: readonly Change[]): Buffer
     if (!holds()) throw refuse(`part of ${path.join(".")} is written twice`);
   }
   return Buffer.from(bom + text, encoding);
+}
+
+/** Takes out a property and its comma only. `modify` would take the comments round it too. */
+function removal(text: string, path: readonly string[]): Edit[] {
+  const root = parseTree(text);
+  const property = root && findNodeAtLocation(root, [...path])?.parent;
+  if (!property) return [];
+  const commaAfter = (node: Node | undefined): Edit | undefined => {
+    if (!node) return undefined;
+    const scanner = createScanner(text, true);
+    scanner.setPosition(node.offset + node.length);
+    scanner.scan();
+    const offset = scanner.getTokenOffset();
+    return text[offset] === "," ? { offset, length: 1, content: "" } : undefined;
+  };
+  const comma = commaAfter(property) ?? commaAfter(property.parent?.children?.at(-2));
+  return [{ offset: property.offset, length: property.length, content: "" }, ...(comma ? [comma] : [])];
 }
 
 /** Readers see the old content or the new, never a part. */
