@@ -27,7 +27,6 @@ function terminal({ env, cwd }) {
   async function press(keys, expected) {
     if (keys.length > 0) tmux("send-keys", ...keys);
     await vi.waitFor(() => expect(screen()).toMatch(expected), { timeout: 30_000, interval: 100 });
-    if (process.env.SHOW_SCREENS) console.log(screen());
   }
   return { tmux, screen, press };
 }
@@ -36,7 +35,11 @@ test("a new user gets from install to a first search without editing a file", as
   const key = "BSA-quiet-key";
   const hit = { url: "https://example.com/guide", title: "Backup guide", description: "How to back up" };
   const brave = await serve((_, response) => sendJson(response, { type: "search", web: { results: [hit] } }));
-  const env = { NORTHSTAR_BASE_URL_BRAVE: brave.origin, NORTHSTAR_BASE_URL_DUCKDUCKGO: brave.origin };
+  const env = {
+    NORTHSTAR_KEYLESS_FALLBACK: "0",
+    NORTHSTAR_BASE_URL_BRAVE: brave.origin,
+    NORTHSTAR_BASE_URL_DUCKDUCKGO: brave.origin,
+  };
   const pi = await testPi([{ tool: "web_search", args: { query: "backup" } }, "All found."], env);
   const { tmux, screen, press } = terminal(pi);
 
@@ -44,6 +47,7 @@ test("a new user gets from install to a first search without editing a file", as
   await press(["/tools"], "Switch Northstar's tools");
   await press(["Enter"], "No tool is on yet");
   await press(["Enter"], /\[x\] +web_search[\s\S]*web_search is on/);
+  await press(["Up", "Enter"], "Not changed: NORTHSTAR_KEYLESS_FALLBACK");
   await press(["Tab", "Down", "Down"], /› +brave +search +needs BRAVE_API_KEY/);
   await press(["Right", "k"], "can be committed");
   await press(["n"], "Nothing was saved");

@@ -2,6 +2,8 @@ import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { Board, dataOf } from "../dashboard/board.ts";
 import { summaryOf } from "../dashboard/summary.ts";
+// Static: Pi supplies pi-tui only to modules that it loads itself, and a nested import() is Node's.
+import { Dashboard } from "../dashboard/view.ts";
 import type { SlashContext } from "../slash.ts";
 
 export default async function tools(words: string[], context: SlashContext): Promise<string | undefined> {
@@ -13,7 +15,6 @@ export default async function tools(words: string[], context: SlashContext): Pro
   }
   const board = await Board.open(context);
   if (context.pi.mode !== "tui") return summaryOf(board);
-  const { Dashboard } = await import("../dashboard/view.ts");
   return context.pi.ui.custom<undefined>(
     (tui, theme, _keys, done) => new Dashboard(board, tui, theme, () => done(undefined)),
   );

@@ -42,7 +42,10 @@ export function providersTab(board: Board): Tab {
           results.delete(name);
           return enterKey(board, provider, dialogue);
         },
-        x: (dialogue) => removeKey(board, provider, dialogue),
+        x: (dialogue) => {
+          results.delete(name);
+          return removeKey(board, provider, dialogue);
+        },
         d: () => makeDefault(board, provider),
         t: (dialogue) => test([name], dialogue),
       },

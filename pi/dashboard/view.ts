@@ -15,15 +15,6 @@ const MAX_LIST_ROWS = 16;
 const MIN_LIST_ROWS = 3;
 /** The dashboard's other lines, and Pi's footer. */
 const LINES_AROUND_LIST = 15;
-const PAGE = 10;
-const MOVES: Record<string, number> = {
-  up: -1,
-  down: 1,
-  pageUp: -PAGE,
-  pageDown: PAGE,
-  home: -Infinity,
-  end: Infinity,
-};
 const CLOSING_KEYS = ["q", "escape", "ctrl+c"];
 
 export class Dashboard implements Component {
@@ -121,15 +112,14 @@ export class Dashboard implements Component {
   #press(key: string): void {
     const tab = this.#tab;
     const rows = tab.rows();
-    const move = MOVES[key];
     if (!this.#isBusy) this.#notice = undefined;
     if (CLOSING_KEYS.includes(key)) {
       this.#done();
     } else if (key === "tab" || key === "shift+tab") {
       const next = this.#tabs.indexOf(tab) + (key === "tab" ? 1 : -1);
       this.#tab = this.#tabs.at(next % this.#tabs.length) ?? tab;
-    } else if (move) {
-      this.#cursors.set(tab, Math.max(0, Math.min(rows.length - 1, this.#cursor + move)));
+    } else if (key === "up" || key === "down") {
+      this.#cursors.set(tab, (this.#cursor + rows.length + (key === "up" ? -1 : 1)) % rows.length || 0);
     } else if (this.#isBusy) {
       this.#notice = note("muted", "Still working. Try again in a moment.");
     } else if (tab.edits && (key === "left" || key === "right")) {
