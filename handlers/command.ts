@@ -47,6 +47,8 @@ export interface Capability {
   available: boolean;
   /** How it works now, or what would enable it. */
   detail: string;
+  /** The same for each of its actions, where they differ. */
+  actions?: Capability[];
 }
 
 /**

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import type { ModelRegistry } from "@earendil-works/pi-coding-agent";
 import * as v from "valibot";
-import { defineSetting, integer, type Setting } from "./config/setting.ts";
+import { defineSetting, integer, type OptionalSetting, type Setting } from "./config/setting.ts";
+import type { Settings } from "./config/settings.ts";
 import { Failure } from "./failure.ts";
+import type { Preferences } from "./preferences.ts";
 
 export interface ModelRequest {
   system: string;
@@ -18,14 +20,31 @@ export interface Model {
   complete(request: ModelRequest): Promise<string>;
 }
 
+const NAME_RULE = "must be provider/id, such as openai/gpt-5";
+export const ModelName = v.pipe(v.string(NAME_RULE), v.regex(/^[^/\s]+\/\S+$/, NAME_RULE));
+
+const SENT = "questions, claims and passages of pages to that model's provider";
+
 export const MODEL = defineSetting({
   name: "PI_NORTHSTAR_MODEL",
   description:
-    "Outside Pi, the model that judges claims and writes answers, as provider/id in Pi's registry.",
-  schema: v.optional(
-    v.pipe(v.string(), v.regex(/^[^/\s]+\/\S+$/, "must be provider/id, such as openai/gpt-5")),
-  ),
-  sends: "questions, claims and passages of pages to that model's provider",
+    "The model that steers research and, outside Pi, judges claims and writes answers, as provider/id in Pi's registry. One saved by /northstar model comes first.",
+  schema: v.optional(ModelName),
+  sends: SENT,
+});
+
+const LEAF_MODEL = defineSetting({
+  name: "PI_NORTHSTAR_LEAF_MODEL",
+  description:
+    "Legacy: the steering model when no other is set. It turns steering on, unless /northstar agent is off.",
+  schema: v.optional(ModelName),
+  sends: SENT,
+});
+
+const AGENT_STEERING = defineSetting({
+  name: "PI_NORTHSTAR_AGENT_STEERING",
+  description: "0 keeps a model from steering research, whatever else is set.",
+  schema: v.optional(v.picklist(["0", "1"], "must be 0 (force off) or 1 (allow)"), "1"),
 });
 
 export const MODEL_CONTEXT_TOKENS = defineSetting({
@@ -34,9 +53,49 @@ export const MODEL_CONTEXT_TOKENS = defineSetting({
   schema: integer(2000, 10_000_000, 128_000),
 });
 
-export const modelSettings: readonly Setting[] = [MODEL, MODEL_CONTEXT_TOKENS];
+export const modelSettings: readonly Setting[] = [MODEL, LEAF_MODEL, AGENT_STEERING, MODEL_CONTEXT_TOKENS];
+
+export interface ModelChoice {
+  /** provider/id */
+  name: string;
+  /** The command or variable that set it. */
+  source: string;
+}
+
+/** The operator's model: the saved one, or else the variable's. */
+export function chosenModel(settings: Settings, { modelId }: Preferences): ModelChoice | undefined {
+  return modelId ? { name: modelId, source: "/northstar model" } : choiceOf(MODEL, settings);
+}
+
+export type Steering = { reason: string } & (
+  | { enabled: true; model: ModelChoice }
+  | { enabled: false; model: ModelChoice | undefined }
+);
+
+/** Whether a model steers the research agent, which one, and why. */
+export function steering(settings: Settings, preferences: Preferences): Steering {
+  const model = chosenModel(settings, preferences) ?? choiceOf(LEAF_MODEL, settings);
+  const off = (reason: string): Steering => ({ enabled: false, model, reason });
+  if (settings.get(AGENT_STEERING) === "0") return off(`${AGENT_STEERING.name}=0 forces it off`);
+  if (preferences.agentEnabled === false) return off("set by /northstar agent off");
+  if (!model) return off("it needs a model: /northstar model provider/id");
+  if (preferences.agentEnabled) return { enabled: true, model, reason: "set by /northstar agent on" };
+  if (settings.get(LEAF_MODEL)) return { enabled: true, model, reason: `${LEAF_MODEL.name} is set` };
+  return off("/northstar agent on turns it on");
+}
+
+function choiceOf(setting: OptionalSetting, settings: Settings): ModelChoice | undefined {
+  const name = settings.get(setting);
+  return name ? { name, source: setting.name } : undefined;
+}
 
 type PiModel = NonNullable<ReturnType<ModelRegistry["find"]>>;
+
+/** An id may itself hold slashes and colons. */
+export function findModel(registry: Pick<ModelRegistry, "find">, name: string): PiModel | undefined {
+  const [provider = "", ...id] = name.split("/");
+  return registry.find(provider, id.join("/"));
+}
 
 /** One of Pi's models, called with the credentials that Pi has for it. */
 export function fromRegistry(registry: Pick<ModelRegistry, "complete">, model: PiModel): Model {
@@ -55,9 +114,9 @@ export function fromRegistry(registry: Pick<ModelRegistry, "complete">, model: P
 }
 
 /** Outside Pi, loads its registry from `agentDir`. The package is an optional peer. */
-export async function loadModel(name: string, agentDir: string): Promise<Model> {
+export async function loadModel({ name, source }: ModelChoice, agentDir: string): Promise<Model> {
   const pi = await import("@earendil-works/pi-coding-agent").catch((cause: unknown) => {
-    throw new Failure("not_configured", `${MODEL.name} needs Pi's model registry, which is not installed.`, {
+    throw new Failure("not_configured", `${source} needs Pi's model registry, which is not installed.`, {
       hint: "Install it beside Northstar: npm install -g @earendil-works/pi-coding-agent",
       cause,
     });
@@ -67,10 +126,10 @@ export async function loadModel(name: string, agentDir: string): Promise<Model> 
     modelsPath: join(agentDir, "models.json"),
     allowModelNetwork: false,
   });
-  const [provider = "", ...id] = name.split("/");
-  const model = runtime.getModel(provider, id.join("/"));
-  if (model) return fromRegistry(new pi.ModelRegistry(runtime), model);
+  const registry = new pi.ModelRegistry(runtime);
+  const model = findModel(registry, name);
+  if (model) return fromRegistry(registry, model);
   throw new Failure("invalid_setting", `Pi's registry has no model ${name}.`, {
-    hint: `Set ${MODEL.name} to one from "pi --list-models", with no thinking suffix.`,
+    hint: `Set ${source} to one from "pi --list-models", with no thinking suffix.`,
   });
 }

@@ -3,6 +3,7 @@ import { allSettings } from "../handlers/settings.ts";
 import { defaultOf, type Setting } from "../runtime/config/setting.ts";
 import { ToolsFile } from "../runtime/config/tools-schema.ts";
 import { providerTable } from "./provider-table.ts";
+import { skillFiles } from "./skills.ts";
 
 /** Every file that derives from the code, by its path. */
 export async function generatedFiles(): Promise<Record<string, string>> {
@@ -11,6 +12,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
     ".env.example": await envExample(),
     "docs/providers.generated.md": providerTable(),
     "docs/tools.schema.generated.json": `${JSON.stringify(schema, null, 2)}\n`,
+    ...(await skillFiles()),
   };
 }
 

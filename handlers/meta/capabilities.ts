@@ -5,18 +5,25 @@ import { loadAllCommands } from "../domains.ts";
 import { columns } from "../shared/text.ts";
 import { toolCapabilities } from "../tools/index.ts";
 
+const Entry = v.object({ name: v.string(), available: v.boolean(), detail: v.string() });
+const Listed = v.object({ ...Entry.entries, commandId: v.string(), actions: v.optional(v.array(Entry)) });
+export const Capabilities = v.object({ capabilities: v.array(Listed) });
+export type ListedCapability = v.InferOutput<typeof Listed>;
+
 export default defineCommand({
   id: "meta.capabilities",
   summary: "Show what works now, and what would enable the rest",
   input: v.strictObject({}),
-  output: v.object({
-    capabilities: v.array(v.object({ name: v.string(), available: v.boolean(), detail: v.string() })),
-  }),
+  output: Capabilities,
   examples: [{ label: "See what is ready", input: {} }],
 
   async run(_, context) {
     const sources = [...(await loadAllCommands()), { id: "agent tools", capabilities: toolCapabilities }];
-    const capabilities = await Promise.all(sources.map((source) => capabilitiesOf(source, context)));
+    const capabilities = await Promise.all(
+      sources.map(async (source) =>
+        (await capabilitiesOf(source, context)).map((entry) => ({ ...entry, commandId: source.id })),
+      ),
+    );
     return { data: { capabilities: capabilities.flat() } };
   },
 

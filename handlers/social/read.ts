@@ -40,8 +40,21 @@ export default defineCommand({
       ? [{ service: reddit, inUse: true, probe: { platform: "reddit", action: "get_trending", limit: 1 } }]
       : []),
   ],
-  capabilities: (context) => PLATFORMS.map((each) => capabilityOf(each, context)),
+  capabilities: (context) =>
+    PLATFORMS.map((each) => ({ ...capabilityOf(each, context), actions: actionCapabilities(each, context) })),
 });
+
+function actionCapabilities(platform: Platform, context: Context): Capability[] {
+  return actionsOf(platform).map((name) => {
+    const backends = backendsFor(platform, name);
+    const first = backends.find((backend) => backend.ready(context));
+    return {
+      name,
+      available: first !== undefined,
+      detail: first ? `through ${first.name}` : setupOf(backends),
+    };
+  });
+}
 
 function capabilityOf(name: Platform, context: Context): Capability {
   const actions = actionsOf(name);
