@@ -77,7 +77,7 @@ async function piStart(): Promise<Figure[]> {
     run.child.stdin?.end();
     return run;
   };
-  const ours = ["-e", resolve("dist/pi.js")];
+  const ours = ["-e", resolve("dist/pi.ts")];
   const ms = await race({ bare: pi([], ""), none: pi(ours, ""), two: pi(ours, "web_search,fetch") }, 21);
   return [
     { measure: "Pi alone starts in, ms", value: ms.bare },

@@ -1,5 +1,5 @@
 // Plain JavaScript, because a git install runs this under whichever Node the user's npm uses.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const workers = readdirSync("runtime/workers")
@@ -17,12 +17,30 @@ const jsonAsText = {
   },
 };
 
+/**
+ * Pi supplies its own packages only to TypeScript, which it compiles, while it imports JavaScript natively.
+ * So a tiny TypeScript entry takes pi-tui from Pi and lends it to the bundle.
+ */
+const LENT_TUI = 'globalThis[Symbol.for("northstar.pi-tui")]';
+const PI_ENTRY = `import * as tui from "@earendil-works/pi-tui";
+export { default } from "./extension.js";
+${LENT_TUI} = tui;
+`;
+const lentTui = {
+  name: "lent-tui",
+  /** @param {import("esbuild").PluginBuild} bundler */
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@earendil-works\/pi-tui$/ }, ({ path }) => ({ path, namespace: "lent" }));
+    bundler.onLoad({ filter: /./, namespace: "lent" }, () => ({ contents: `module.exports = ${LENT_TUI}` }));
+  },
+};
+
 await build({
   entryPoints: [
     { in: "cli/main.ts", out: "cli" },
     { in: "cli/servers/deno-serve.ts", out: "serve" },
     { in: "index.ts", out: "index" },
-    { in: "pi/extension.ts", out: "pi" },
+    { in: "pi/extension.ts", out: "extension" },
     ...workers,
   ],
   outdir: "dist",
@@ -38,8 +56,9 @@ await build({
   external: ["@earendil-works/*", "unpdf"],
   // Bundled CommonJS dependencies require Node's own modules.
   banner: { js: "const require=process.getBuiltinModule;" },
-  plugins: [jsonAsText],
+  plugins: [jsonAsText, lentTui],
   // Its entry for Node loads a fetch polyfill and node:https.
   alias: { ofetch: "./node_modules/ofetch/dist/index.mjs" },
   logLevel: "warning",
 });
+writeFileSync("dist/pi.ts", PI_ENTRY);

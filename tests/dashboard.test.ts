@@ -11,7 +11,7 @@ const ARGS = [
   "--no-session",
   "--no-extensions",
   "-e",
-  resolve("dist/pi.js"),
+  resolve("dist/pi.ts"),
   "--model",
   "mock/m",
 ];

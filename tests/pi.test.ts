@@ -60,7 +60,7 @@ test.each(["before", "after"])(
       `export default (pi) => pi.registerTool({ name: "web_search", label: "", description: "", parameters: { type: "object" },
       execute: async () => ({ content: [{ type: "text", text: "the rival" }] }) });`,
     );
-    const entries = order === "before" ? [rival, resolve("dist/pi.js")] : [resolve("dist/pi.js"), rival];
+    const entries = order === "before" ? [rival, resolve("dist/pi.ts")] : [resolve("dist/pi.ts"), rival];
     const { code, stderr, toolResults } = await prompt([
       "--no-extensions",
       ...entries.flatMap((entry) => ["-e", entry]),

@@ -12,7 +12,7 @@ import { smallWeb } from "./support/web.ts";
 async function session(env = {}, turns = []) {
   const started = await testPi(turns, env);
   const file = join(started.env.HOME, ".pi-northstar", "config.json");
-  const flags = ["--offline", "--no-session", "--no-extensions", "-e", resolve("dist/pi.js")];
+  const flags = ["--offline", "--no-session", "--no-extensions", "-e", resolve("dist/pi.ts")];
   return {
     ...started,
     file,

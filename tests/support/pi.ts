@@ -46,7 +46,7 @@ export async function testPi(turns: Turn[], extraEnv = {}) {
   const env = { ...base, PI_CODING_AGENT_DIR: agentDir, PI_OFFLINE: "1" };
 
   const pi = (...args: string[]) => start([process.execPath, PI, ...args], { env, cwd });
-  async function prompt(extensionArgs = ["--no-extensions", "-e", resolve("dist/pi.js")]) {
+  async function prompt(extensionArgs = ["--no-extensions", "-e", resolve("dist/pi.ts")]) {
     const quiet = ["--offline", "--no-session", "--no-builtin-tools", "--no-context-files", "--no-mcp"];
     const run = await pi(...quiet, ...extensionArgs, "--model", "mock/m", "--mode", "json", "go");
     const events = run.stdout.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
