@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Authority } from "./authority.ts";
+import { type BrowserPort, Browsers } from "./browser/port.ts";
 import { Ledger } from "./budgets/ledger.ts";
 import { ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
 import { type Environment, knowsAgentDir, loadSettings } from "./config/load.ts";
@@ -47,6 +48,7 @@ export interface Ports extends Call {
   ledger: Ledger;
   files: Files;
   programs: Programs;
+  browser: BrowserPort;
   http(request: HttpRequest): Promise<HttpReply>;
   isPublicHost: HttpClient["isPublicHost"];
   extractPdf: PdfPort;
@@ -74,6 +76,7 @@ export class Runtime {
   readonly #places: Places;
   readonly #databases: Databases;
   readonly #ledger: Ledger;
+  readonly #browsers = new Browsers();
   /** By allowed ranges, so that a connection never outlives its permission. */
   readonly #clients = new Map<string, HttpClient>();
   #settings: Settings;
@@ -127,6 +130,7 @@ export class Runtime {
         resolvePath(path, settings, this.#places.cwd),
       ),
       programs: new Programs(settings, call.signal),
+      browser: this.#browsers.portFor(settings, call.signal),
       http: (request) =>
         this.#client(settings).request({ ...request, signal: request.signal ?? call.signal }),
       isPublicHost: (url) => this.#client(settings).isPublicHost(url),
@@ -140,10 +144,11 @@ export class Runtime {
     };
   }
 
-  close(): void {
+  async close(): Promise<void> {
     for (const client of this.#clients.values()) client.close();
     this.#databases.close();
     this.#ledger.close();
+    await this.#browsers.close();
   }
 
   async #operatorModel(settings: Settings): Promise<Model | undefined> {

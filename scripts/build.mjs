@@ -53,7 +53,7 @@ await build({
   platform: "node",
   target: "node24",
   mainFields: ["module", "main"],
-  external: ["@earendil-works/*", "unpdf"],
+  external: ["@earendil-works/*", "playwright-core", "unpdf"],
   // Bundled CommonJS dependencies require Node's own modules.
   banner: { js: "const require=process.getBuiltinModule;" },
   plugins: [jsonAsText, lentTui],

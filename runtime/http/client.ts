@@ -139,7 +139,7 @@ const CAUSES: Record<string, [cause: string, hint: string]> = {
   ECONNRESET: ["the connection broke off", "Try again."],
 };
 
-function networkFailure(url: URL, error: unknown): Failure {
+export function networkFailure(url: URL, error: unknown): Failure {
   if (error instanceof Failure) return error;
   const code = String((error as NodeJS.ErrnoException | undefined)?.code);
   const untrusted = /CERT|SIGNATURE/.test(code);

@@ -1,0 +1,160 @@
+import { ALLOW_RANGES } from "../config/core.ts";
+import type { Settings } from "../config/settings.ts";
+import { Failure } from "../failure.ts";
+import type { Network } from "../http/transport.ts";
+import { findBrowser, requireBrowser } from "./find.ts";
+import type { IsolatedBrowser } from "./isolated.ts";
+import type { BrowserSession, ContextOptions } from "./session.ts";
+import { BROWSER_AUTOMATION } from "./settings.ts";
+
+export type { BrowserSession, ContextOptions } from "./session.ts";
+
+export interface BrowserPort {
+  /** Whether the isolated browser can be used: one is installed, and it is not forbidden. */
+  installed(): boolean;
+  /** The session that lasts across this app's calls, started if need be. */
+  session(): Promise<BrowserSession>;
+  /** The same, but never starts a browser. */
+  current(): Promise<BrowserSession | undefined>;
+  /** Ends the isolated session, with its tabs, cookies and downloads. */
+  closeSession(): Promise<void>;
+  /** Runs `work` in a fresh isolated context with no cookies, which ends with it or with the call. */
+  throwaway<Value>(
+    work: (session: BrowserSession) => Promise<Value>,
+    options?: ContextOptions,
+  ): Promise<Value>;
+}
+
+export interface BrowserOptions {
+  network?: Network;
+  /** How long the browser stays after its last use: with a session open, and with none. */
+  idleMs?: { session: number; empty: number };
+}
+
+/** Longer than any command's deadline, so that a session never closes under a call. */
+const IDLE_MS = { session: 15 * 60_000, empty: 30_000 };
+
+/** One app's isolated browser: started on first use, and ended when idle. */
+export class Browsers {
+  readonly #options: BrowserOptions;
+  readonly #ending = new Set<Promise<void>>();
+  #browser: Promise<IsolatedBrowser> | undefined;
+  #session: Promise<BrowserSession> | undefined;
+  /** What the session was allowed to reach, so that it never outlives its permission. */
+  #sessionRanges = "";
+  #throwaways = 0;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(options: BrowserOptions = {}) {
+    this.#options = options;
+  }
+
+  portFor(settings: Settings, signal: AbortSignal): BrowserPort {
+    return {
+      installed: () => settings.get(BROWSER_AUTOMATION) && findBrowser(settings) !== undefined,
+      session: async () => {
+        assertAllowed(settings);
+        return (await this.#current(settings)) ?? this.#startSession(settings, signal);
+      },
+      current: () => this.#current(settings),
+      closeSession: () => this.#closeSession(),
+      throwaway: (work, options) => this.#throwaway(settings, signal, work, options),
+    };
+  }
+
+  /** Resolves once the browser and its profile are gone. */
+  async close(): Promise<void> {
+    clearTimeout(this.#idle);
+    const browser = this.#browser;
+    this.#browser = this.#session = undefined;
+    const ending = Promise.resolve(browser?.catch(() => undefined)).then((started) => started?.close());
+    this.#ending.add(ending);
+    await Promise.all(this.#ending).finally(() => this.#ending.delete(ending));
+  }
+
+  async #current(settings: Settings): Promise<BrowserSession | undefined> {
+    const permitted =
+      settings.get(BROWSER_AUTOMATION) && String(settings.get(ALLOW_RANGES)) === this.#sessionRanges;
+    if (this.#session && !permitted) await this.#closeSession();
+    this.#restartIdleClock();
+    return this.#session;
+  }
+
+  #startSession(settings: Settings, signal: AbortSignal): Promise<BrowserSession> {
+    signal.throwIfAborted();
+    if (this.#session) return this.#session;
+    const forget = (): void => {
+      if (this.#session === session) this.#session = undefined;
+      this.#restartIdleClock();
+    };
+    this.#sessionRanges = String(settings.get(ALLOW_RANGES));
+    const session = this.#open(settings);
+    this.#session = session;
+    this.#restartIdleClock();
+    session.then(({ context }) => context.on("close", forget), forget);
+    return session;
+  }
+
+  async #closeSession(): Promise<void> {
+    if (this.#throwaways === 0) return this.close();
+    const session = this.#session;
+    this.#session = undefined;
+    await (await session?.catch(() => undefined))?.context.close();
+  }
+
+  async #throwaway<Value>(
+    settings: Settings,
+    signal: AbortSignal,
+    work: (session: BrowserSession) => Promise<Value>,
+    options?: ContextOptions,
+  ): Promise<Value> {
+    assertAllowed(settings);
+    signal.throwIfAborted();
+    this.#throwaways++;
+    this.#restartIdleClock();
+    const opening = this.#open(settings, options);
+    const { promise, resolve, reject } = Promise.withResolvers<Value>();
+    const cancel = (): void => reject(signal.reason);
+    signal.addEventListener("abort", cancel);
+    opening.then((session) => (signal.aborted ? promise : work(session))).then(resolve, reject);
+    try {
+      return await promise;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      opening.then(({ context }) => context.close()).catch(() => {});
+      this.#throwaways--;
+      this.#restartIdleClock();
+    }
+  }
+
+  async #open(settings: Settings, options?: ContextOptions): Promise<BrowserSession> {
+    this.#browser ??= this.#launch(requireBrowser(settings), settings);
+    return (await this.#browser).open(settings, options, this.#options.network);
+  }
+
+  #launch(executable: string, settings: Settings): Promise<IsolatedBrowser> {
+    const browser = import("./isolated.ts").then(({ IsolatedBrowser }) =>
+      IsolatedBrowser.launch(executable, settings),
+    );
+    // After a crash or a failed start, the next call starts another.
+    const forget = (): void => {
+      if (this.#browser === browser) void this.close();
+    };
+    browser.then((started) => started.onEnd(forget), forget);
+    return browser;
+  }
+
+  #restartIdleClock(): void {
+    clearTimeout(this.#idle);
+    if (!this.#browser || this.#throwaways > 0) return;
+    const { session, empty } = this.#options.idleMs ?? IDLE_MS;
+    this.#idle = setTimeout(() => void this.close(), this.#session ? session : empty);
+  }
+}
+
+function assertAllowed(settings: Settings): void {
+  if (settings.get(BROWSER_AUTOMATION)) return;
+  throw new Failure("forbidden", `${BROWSER_AUTOMATION.name}=0 forbids the use of a browser.`, {
+    hint: "The operator can remove that setting.",
+  });
+}
