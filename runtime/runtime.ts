@@ -6,6 +6,8 @@ import { ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
 import { type Environment, knowsAgentDir, loadSettings } from "./config/load.ts";
 import { type Places, placesOf, resolvePath } from "./config/places.ts";
 import type { Settings } from "./config/settings.ts";
+import type { Login } from "./cookies/login.ts";
+import { Desktop, type DesktopPort } from "./desktop/desktop.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
@@ -52,6 +54,10 @@ export interface Ports extends Call {
   http(request: HttpRequest): Promise<HttpReply>;
   isPublicHost: HttpClient["isPublicHost"];
   extractPdf: PdfPort;
+  /** Cua Driver, started on first use. Throws unless desktop control is switched on. */
+  desktop(): Promise<DesktopPort>;
+  /** The cookies that the user imported for a provider. A remote caller gets none. */
+  login(provider: string): Promise<Login | undefined>;
   /** The version that the project's lockfile holds for one of these package names. */
   lockedVersion(names: readonly string[]): Promise<Locked | undefined>;
   /** The host's model, or else the one that the operator set, if either exists. */
@@ -76,7 +82,8 @@ export class Runtime {
   readonly #places: Places;
   readonly #databases: Databases;
   readonly #ledger: Ledger;
-  readonly #browsers = new Browsers();
+  readonly #desktop: Desktop;
+  readonly #browsers: Browsers;
   /** By allowed ranges, so that a connection never outlives its permission. */
   readonly #clients = new Map<string, HttpClient>();
   #settings: Settings;
@@ -94,6 +101,8 @@ export class Runtime {
     this.#settings = settings;
     this.#places = places;
     this.#options = options;
+    this.#browsers = new Browsers({ sharesNetwork: !options.fetch });
+    this.#desktop = new Desktop(places.stateDir);
     this.#databases = new Databases(
       join(places.stateDir, "store.db"),
       settings.get(STORE_MAX_MB) * 1024 * 1024,
@@ -135,6 +144,14 @@ export class Runtime {
         this.#client(settings).request({ ...request, signal: request.signal ?? call.signal }),
       isPublicHost: (url) => this.#client(settings).isPublicHost(url),
       extractPdf: async (...args) => (await import("./pdf.ts")).extractPdf(...args),
+      login: async (provider) =>
+        (await import("./cookies/jar.ts")).openLogin(provider, {
+          ...call,
+          settings,
+          places: this.#places,
+          warn,
+        }),
+      desktop: () => this.#desktop.open(settings, call.signal),
       lockedVersion: async (names) =>
         (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#places.cwd, call.authority),
       model: async () => call.hostModel ?? this.#operatorModel(settings),
@@ -148,6 +165,7 @@ export class Runtime {
     for (const client of this.#clients.values()) client.close();
     this.#databases.close();
     this.#ledger.close();
+    void this.#desktop.close();
     await this.#browsers.close();
   }
 

@@ -34,6 +34,7 @@ export const ReadInput = v.strictObject({
   ),
   full: flag("Keep the whole page, navigation included"),
   pages: v.optional(words(200, "PDF pages to read, such as 3-5,9 (at most 100 a read)")),
+  render: flag("Run the page's scripts in a browser first, even if it has text without them"),
   fresh: flag("Skip the cache"),
   responseId: v.optional(words(64, "Read an earlier result again, with no network")),
   sourceIds: v.optional(listOf(words(64, "A source's id"), 32, "Only these sources of that result")),
@@ -46,12 +47,13 @@ export type ReadInput = v.InferOutput<typeof ReadInput>;
 type Field = keyof ReadInput;
 
 const EXCLUSIVE: [Field, Field[]][] = [
-  ["responseId", ["url", "urls", "siteMap", "full", "pages", "fresh"]],
+  ["responseId", ["url", "urls", "siteMap", "full", "pages", "fresh", "render"]],
   ["url", ["urls"]],
   ["query", ["findText", "offset", "prompt"]],
   ["claims", ["query", "findText", "offset", "limit", "maxChars", "prompt", "siteMap"]],
   ["prompt", ["findText", "offset", "maxChars"]],
   ["siteMap", ["findText", "offset", "limit", "maxChars", "prompt", "topK", "full", "pages"]],
+  ["render", ["siteMap", "pages"]],
   ["maxChars", ["limit"]],
 ];
 
@@ -74,7 +76,7 @@ export function assertCoherent(input: ReadInput): void {
     if (has(field) && other)
       refuse(`\`${field}\` can't be combined with \`${other}\`.`, "Leave one of them out.");
   }
-  const unfit = (["maxChars", "full", "pages", "responseId", "siteMap"] as const).find(has);
+  const unfit = (["maxChars", "full", "pages", "render", "responseId", "siteMap"] as const).find(has);
   if (input.mode === "raw" && unfit) {
     refuse(
       `\`${unfit}\` doesn't apply in raw mode.`,

@@ -9,7 +9,9 @@ import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
 import { EXTERNAL_FETCH, SCRAPLING } from "./processors/settings.ts";
 import { failedReading, type Reading, toReading } from "./reading.ts";
+import { withRendering } from "./render.ts";
 import { readThroughService } from "./routes.ts";
+import { profileFor, readSignedIn } from "./signed-in.ts";
 import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
 
@@ -31,19 +33,34 @@ export async function readLive(target: string, input: ReadInput, context: Contex
   try {
     const place = await resolveTarget(target, context);
     if (typeof place === "string") {
+      if (input.render)
+        context.warn("ignored_argument", "`render` was ignored: it applies only to web pages.");
       const body = await openFile(place, context);
       return toReading(body, await extract(body, input, context), { url: body.url, variant });
     }
     url = pageUrl(place);
+    const profile = profileFor(place, context);
+    if (profile) {
+      const origin = { url, variant: `${variant} profile=${profile.name}`.trim() };
+      const snapshot = profile.cache && !input.fresh ? fromCache(url, origin.variant, context) : undefined;
+      const reading = snapshot
+        ? { snapshot, cached: true }
+        : await readSignedIn(place, profile, origin, input, context);
+      return { ...reading, fragment: fragmentOf(place) };
+    }
     const signedIn = place.username !== "" || place.password !== "";
-    const cached = input.fresh || signedIn ? undefined : fromCache(url, variant, context);
+    const cached = input.fresh || input.render || signedIn ? undefined : fromCache(url, variant, context);
     if (cached) return { snapshot: cached, cached: true, fragment: fragmentOf(place) };
 
-    const served = variant === "" && !signedIn ? await readThroughService(place, url, context) : undefined;
+    const served =
+      variant === "" && !signedIn && !input.render
+        ? await readThroughService(place, url, context)
+        : undefined;
     if (served) return { ...served, fragment: fragmentOf(place) };
 
     const [body, extracted] = await readPage(place, input, context);
-    const own = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    const direct = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    const own = await withRendering(direct, place, input, context);
     const reading = mayRescue(own, input, context)
       ? await (await import("./processors/rescue.ts")).rescue(own, place, input, context)
       : own;
@@ -67,7 +84,9 @@ function mayRescue(
 /** Follows pages that only forward, each through the same guard as a redirect. */
 async function readPage(first: URL, input: ReadInput, context: Context): Promise<[Body, Extracted]> {
   const accept =
-    input.mode === "raw" ? "*/*" : `${input.full ? "" : "text/markdown, "}text/html;q=0.9, */*;q=0.8`;
+    input.mode === "raw"
+      ? "*/*"
+      : `${input.full || input.render ? "" : "text/markdown, "}text/html;q=0.9, */*;q=0.8`;
   for (let url = first, forwards = 0; forwards <= MAX_FORWARDS; forwards++) {
     context.progress(`Reading ${url.host}`);
     const body = await download(url, accept, context);

@@ -1,3 +1,5 @@
+import { browserSettings } from "../../runtime/browser/settings.ts";
+import { cookieSettings } from "../../runtime/cookies/settings.ts";
 import { type ErrorInfo, Failure } from "../../runtime/failure.ts";
 import { modelSettings } from "../../runtime/model.ts";
 import type { Snapshot } from "../../runtime/store/snapshots.ts";
@@ -40,12 +42,20 @@ export default defineCommand({
       input: { urls: ["https://nodejs.org"], siteMap: true, query: "permissions" },
     },
   ],
-  settings: [CACHE_SECONDS, FETCH_TIMEOUT_MS, ...processorSettings, ...modelSettings],
+  settings: [
+    CACHE_SECONDS,
+    FETCH_TIMEOUT_MS,
+    ...browserSettings,
+    ...processorSettings,
+    ...cookieSettings,
+    ...modelSettings,
+  ],
   programs: [SCRAPLING],
   deadlineMs: 600_000,
 
   async run(input, context) {
     assertCoherent(input);
+    if (input.render) context.browser.assertUsable();
     if (input.siteMap) return siteMap(input, context);
     const { responseId, readings } = await gather(input, context);
     const snapshots = readings.map(({ snapshot }) => snapshot);
@@ -64,6 +74,11 @@ export default defineCommand({
 
   capabilities: async (context) => [
     { name: "read pages, text, JSON, PDFs and image metadata", available: true, detail: "built in" },
+    {
+      name: "render pages that need JavaScript",
+      available: context.browser.installed(),
+      detail: "takes Chrome or Chromium, and PI_SEARCH_BROWSER_AUTOMATION not set to 0",
+    },
     ...(await import("./processors/chosen.ts")).processorCapabilities(context),
   ],
 });
@@ -147,7 +162,8 @@ function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadD
     return { data, outcome: "partial" };
   }
   if (documents.every(({ passages }) => passages?.length === 0)) return { data, outcome: "empty" };
-  return { data, outcome: warnings.some(({ code }) => code === "processor") ? "degraded" : "success" };
+  const degraded = warnings.some(({ code }) => code === "processor" || code === "render_failed");
+  return { data, outcome: degraded ? "degraded" : "success" };
 }
 
 function errorOf({ url, status, error }: ReadDocument): ErrorInfo[] {

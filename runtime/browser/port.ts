@@ -12,6 +12,10 @@ export type { BrowserSession, ContextOptions } from "./session.ts";
 export interface BrowserPort {
   /** Whether the isolated browser can be used: one is installed, and it is not forbidden. */
   installed(): boolean;
+  /** Throws the reason, if it can't. */
+  assertUsable(): void;
+  /** False when an embedder's `fetch` replaces the transport, which a browser would go round. */
+  sharesNetwork: boolean;
   /** The session that lasts across this app's calls, started if need be. */
   session(): Promise<BrowserSession>;
   /** The same, but never starts a browser. */
@@ -27,6 +31,7 @@ export interface BrowserPort {
 
 export interface BrowserOptions {
   network?: Network;
+  sharesNetwork?: boolean;
   /** How long the browser stays after its last use: with a session open, and with none. */
   idleMs?: { session: number; empty: number };
 }
@@ -52,6 +57,11 @@ export class Browsers {
   portFor(settings: Settings, signal: AbortSignal): BrowserPort {
     return {
       installed: () => settings.get(BROWSER_AUTOMATION) && findBrowser(settings) !== undefined,
+      assertUsable() {
+        assertAllowed(settings);
+        requireBrowser(settings);
+      },
+      sharesNetwork: this.#options.sharesNetwork ?? true,
       session: async () => {
         assertAllowed(settings);
         return (await this.#current(settings)) ?? this.#startSession(settings, signal);
