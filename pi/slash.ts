@@ -34,6 +34,21 @@ const COMMANDS: Record<string, SlashCommand> = {
     completions: ["web", "dev", "research", "social", "media"],
     load: () => import("./commands/reach-status.ts"),
   },
+  "reach-setup": {
+    description: "Import your own logins for signed-in reads, or see what to install",
+    completions: [
+      "auto",
+      "status",
+      "plan",
+      "import_cookies",
+      "login",
+      "forget",
+      "install_core",
+      "install_channels",
+      "install_all",
+    ],
+    load: () => import("./commands/reach-setup.ts"),
+  },
 };
 
 export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashContext, "pi">): void {

@@ -1,11 +1,16 @@
+import type { Login } from "../../../runtime/cookies/login.ts";
+import { YOUTUBE_LOGIN } from "../../../runtime/cookies/sites.ts";
 import { Failure } from "../../../runtime/failure.ts";
 import { callProvider } from "../../../runtime/providers/call.ts";
+import { baseOverride } from "../../../runtime/providers/provider.ts";
 import type { Context } from "../../command.ts";
+import { mapStrings } from "../../shared/text.ts";
 import type { Captioned } from "../video.ts";
 import {
   ANDROID,
   type App,
   BLOCKED_HINT,
+  captionService,
   IOS,
   type Playable,
   player,
@@ -14,17 +19,43 @@ import {
   WITHHELD,
 } from "./player.ts";
 
+const YOUTUBE = new URL("https://www.youtube.com/");
+
+/** The user's login is sent only after a refusal, so that a public transcript stays anonymous and can be stored. */
 export async function readCaptions(
   id: string,
   language: string | undefined,
   context: Context,
 ): Promise<Captioned> {
   try {
-    return await requestCaptions(ANDROID, id, language, context);
+    return await fromEitherApp(id, language, context);
+  } catch (error) {
+    // The user agreed to send cookies to YouTube, and not to a gateway.
+    if (Failure.from(error).code !== "blocked" || context.settings.find(baseOverride(captionService)))
+      throw error;
+    const login = await context.login(YOUTUBE_LOGIN);
+    if (!login?.headerFor(YOUTUBE)) throw error;
+    const read = await fromEitherApp(id, language, context, login);
+    // Without a transcript to carry the private mark, the video's details would be stored.
+    if ("failure" in read) throw read.failure;
+    return mapStrings({ ...read, transcript: { ...read.transcript, private: true } }, (text) =>
+      login.redact(text),
+    );
+  }
+}
+
+async function fromEitherApp(
+  id: string,
+  language: string | undefined,
+  context: Context,
+  login?: Login,
+): Promise<Captioned> {
+  try {
+    return await requestCaptions(ANDROID, id, language, context, login);
   } catch (error) {
     // An app version that YouTube has retired is a bad request.
     if (Failure.from(error).code !== "upstream_rejected") throw error;
-    return requestCaptions(IOS, id, language, context);
+    return requestCaptions(IOS, id, language, context, login);
   }
 }
 
@@ -34,9 +65,10 @@ async function requestCaptions(
   id: string,
   language: string | undefined,
   context: Context,
+  login: Login | undefined,
 ): Promise<Captioned> {
   const clientVersion = context.settings.get(app.version);
-  const headers = { "user-agent": app.userAgent(clientVersion) };
+  const headers = { "user-agent": app.userAgent(clientVersion), cookie: login?.headerFor(YOUTUBE) };
   const playable = await callProvider(
     player,
     { id, client: { clientName: app.name, clientVersion }, headers },
