@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../handlers/app.ts";
+import { latestGrant } from "../runtime/browser/companion/index.ts";
 import type { Result } from "../runtime/result.ts";
 
 /** One step in the life of a tool call. */
@@ -51,6 +52,7 @@ export class Host {
   }
 
   async close(): Promise<void> {
+    latestGrant()?.end("the Pi session ended");
     const apps = [...this.#apps.values()];
     this.#apps.clear();
     await Promise.all(apps.map(async (app) => (await app).close()));

@@ -1,4 +1,5 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { FAMILY_NAMES } from "../runtime/browser/companion/families.ts";
 import { Failure } from "../runtime/failure.ts";
 import type { Host } from "./host.ts";
 
@@ -48,6 +49,21 @@ const COMMANDS: Record<string, SlashCommand> = {
       "install_all",
     ],
     load: () => import("./commands/reach-setup.ts"),
+  },
+  "chrome-install": {
+    description: "Prepare the Chrome companion for loading, and grant nothing: [family]",
+    completions: FAMILY_NAMES,
+    load: () => import("./commands/chrome-install.ts"),
+  },
+  "chrome-authorize": {
+    description: "Lend the browser tool one tab of your own browser: [family] [1m..120m|indefinite]",
+    completions: [...FAMILY_NAMES, "15m", "60m", "indefinite"],
+    load: () => import("./commands/chrome-authorize.ts"),
+  },
+  chrome: {
+    description: "See, check or end the Chrome companion's grant",
+    completions: ["status", "doctor", "revoke"],
+    load: () => import("./commands/chrome.ts"),
   },
 };
 

@@ -139,7 +139,7 @@ export class Runtime {
         resolvePath(path, settings, this.#places.cwd),
       ),
       programs: new Programs(settings, call.signal),
-      browser: this.#browsers.portFor(settings, call.signal),
+      browser: this.#browsers.portFor(settings, call.signal, warn),
       http: (request) =>
         this.#client(settings).request({ ...request, signal: request.signal ?? call.signal }),
       isPublicHost: (url) => this.#client(settings).isPublicHost(url),

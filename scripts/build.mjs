@@ -56,9 +56,18 @@ await build({
   external: ["@earendil-works/*", "playwright-core", "unpdf"],
   // Bundled CommonJS dependencies require Node's own modules.
   banner: { js: "const require=process.getBuiltinModule;" },
+  // That `require` finds no package, and ws would take the empty answer for its optional native add-on.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true" },
   plugins: [jsonAsText, lentTui],
   // Its entry for Node loads a fetch polyfill and node:https.
   alias: { ofetch: "./node_modules/ofetch/dist/index.mjs" },
   logLevel: "warning",
 });
 writeFileSync("dist/pi.ts", PI_ENTRY);
+
+// The Chrome companion stays readable, since people load it into their own browser.
+await build({ entryPoints: ["chrome/background.ts"], outdir: "dist/chrome", bundle: true, format: "esm" });
+const [manifest, { version }] = ["chrome/manifest.json", "package.json"].map((file) =>
+  JSON.parse(readFileSync(file, "utf8")),
+);
+writeFileSync("dist/chrome/manifest.json", JSON.stringify({ ...manifest, version }, null, 2));

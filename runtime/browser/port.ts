@@ -2,6 +2,8 @@ import { ALLOW_RANGES } from "../config/core.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import type { Network } from "../http/transport.ts";
+import type { Grant } from "./companion/grant.ts";
+import { companionSession, liveGrant } from "./companion/index.ts";
 import { findBrowser, requireBrowser } from "./find.ts";
 import type { IsolatedBrowser } from "./isolated.ts";
 import type { BrowserSession, ContextOptions } from "./session.ts";
@@ -20,7 +22,7 @@ export interface BrowserPort {
   session(): Promise<BrowserSession>;
   /** The same, but never starts a browser. */
   current(): Promise<BrowserSession | undefined>;
-  /** Ends the isolated session, with its tabs, cookies and downloads. */
+  /** Ends the isolated session, with its tabs, cookies and downloads, or closes the companion's tab. */
   closeSession(): Promise<void>;
   /** Runs `work` in a fresh isolated context with no cookies, which ends with it or with the call. */
   throwaway<Value>(
@@ -36,6 +38,8 @@ export interface BrowserOptions {
   idleMs?: { session: number; empty: number };
 }
 
+type Warn = (code: string, message: string) => void;
+
 /** Longer than any command's deadline, so that a session never closes under a call. */
 const IDLE_MS = { session: 15 * 60_000, empty: 30_000 };
 
@@ -47,6 +51,8 @@ export class Browsers {
   #session: Promise<BrowserSession> | undefined;
   /** What the session was allowed to reach, so that it never outlives its permission. */
   #sessionRanges = "";
+  /** The grant under which the caller last worked, so that it hears of a change. */
+  #grant: Grant | undefined;
   #throwaways = 0;
   #idle: NodeJS.Timeout | undefined;
 
@@ -54,7 +60,7 @@ export class Browsers {
     this.#options = options;
   }
 
-  portFor(settings: Settings, signal: AbortSignal): BrowserPort {
+  portFor(settings: Settings, signal: AbortSignal, warn: Warn = () => {}): BrowserPort {
     return {
       installed: () => settings.get(BROWSER_AUTOMATION) && findBrowser(settings) !== undefined,
       assertUsable() {
@@ -64,10 +70,17 @@ export class Browsers {
       sharesNetwork: this.#options.sharesNetwork ?? true,
       session: async () => {
         assertAllowed(settings);
-        return (await this.#current(settings)) ?? this.#startSession(settings, signal);
+        return (
+          (await this.#companion(settings, warn)) ??
+          (await this.#current(settings)) ??
+          this.#startSession(settings, signal)
+        );
       },
-      current: () => this.#current(settings),
-      closeSession: () => this.#closeSession(),
+      current: async () => (await this.#companion(settings, warn)) ?? this.#current(settings),
+      closeSession: async () => {
+        await liveGrant()?.closeSession();
+        await this.#closeSession();
+      },
       throwaway: (work, options) => this.#throwaway(settings, signal, work, options),
     };
   }
@@ -80,6 +93,21 @@ export class Browsers {
     const ending = Promise.resolve(browser?.catch(() => undefined)).then((started) => started?.close());
     this.#ending.add(ending);
     await Promise.all(this.#ending).finally(() => this.#ending.delete(ending));
+  }
+
+  async #companion(settings: Settings, warn: Warn): Promise<BrowserSession | undefined> {
+    if (!settings.get(BROWSER_AUTOMATION)) return undefined;
+    const [before, grant] = [this.#grant, liveGrant()];
+    this.#grant = grant;
+    if (grant !== before) {
+      const change = grant
+        ? "This is now one tab of the user's own browser, signed in as them, on one hostname at a time."
+        : `Access to the user's own browser has ended (${before?.ending}). This is now the isolated browser, without their sign-ins.`;
+      warn("browser_changed", `${change} Earlier pages and refs are gone.`);
+      // Or, after the grant, an action meant for the user's tab would land on an old isolated page.
+      if (grant && this.#session) await this.#closeSession();
+    }
+    return companionSession(settings);
   }
 
   async #current(settings: Settings): Promise<BrowserSession | undefined> {
