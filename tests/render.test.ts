@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
 import { article, scratch, testApp } from "./support/app.ts";
 import { BROWSER_ENV } from "./support/browser.ts";
 import { testCli } from "./support/cli.ts";
@@ -19,7 +21,7 @@ const PAGES = {
   ),
   "/empty": shell("0"),
   "/gone": shell(`location = "/missing"`),
-  "/private": shell(`location = "http://127.0.0.2:" + location.port`),
+  "/private": shell(`location = "http://127.0.0.2:" + location.hash.slice(1)`),
   "/spin": shell("onload = () => { for (;;); }"),
   "/thin": `${article("Tides", `<p id="root">${"Tables for the coming week are on their way. ".repeat(5)}</p>`)}<script>${FILL}</script>`,
 };
@@ -67,13 +69,20 @@ test("render forces it for a page, and is ignored aloud for anything else", asyn
 
 test.each([
   ["/empty", "showed nothing", {}],
-  ["/private", "NORTHSTAR_ALLOW_RANGES=127.0.0.2", {}],
   ["/spin", "in time", { NORTHSTAR_FETCH_TIMEOUT_MS: "2000" }],
   ["/app", "won't start", { BROWSER_EXECUTABLE_PATH: "/bin/false" }],
 ])("when %s fails to render, the first verdict stands", async (path, reason, env) => {
   const { error, warnings } = await (await setUp(env)).read(path);
   expect(error.code).toBe("needs_javascript");
   expect(warnings).toEqual([{ code: "render_failed", message: expect.stringContaining(reason) }]);
+});
+
+test("a script that leads to a private address is refused, with the fix", async () => {
+  const inside = createServer((socket) => socket.destroy()).listen(0, "127.0.0.2");
+  onTestFinished(() => void inside.close());
+  await once(inside, "listening");
+  const { error, said } = await (await setUp()).read(`/private#${inside.address().port}`);
+  expect([error.code, said]).toEqual(["needs_javascript", expect.stringContaining("ALLOW_RANGES=127.0.0.2")]);
 });
 
 test.each([

@@ -41,6 +41,8 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     url = pageUrl(place);
     const profile = profileFor(place, context);
     if (profile) {
+      if (input.render)
+        context.warn("ignored_argument", "`render` was ignored: signed-in reads run no scripts.");
       const origin = { url, variant: `${variant} profile=${profile.name}`.trim() };
       const snapshot = profile.cache && !input.fresh ? fromCache(url, origin.variant, context) : undefined;
       const reading = snapshot
