@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   verify: () => import("./verify.ts"),
   library: () => import("./library.ts"),
   scaling: () => import("./scaling.ts"),
+  browser: () => import("./browser.ts"),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -1,4 +1,6 @@
+import browser from "./browser/index.ts";
 import type { Command, Domain } from "./command.ts";
+import desktop from "./desktop/index.ts";
 import docs from "./docs/index.ts";
 import evidence from "./evidence/index.ts";
 import fetchDomain from "./fetch/index.ts";
@@ -22,6 +24,8 @@ export const domains: readonly Domain[] = [
   media,
   kg,
   graph,
+  browser,
+  desktop,
   meta,
 ];
 

@@ -55,7 +55,7 @@ export class Files {
   }
 
   /** Returns the full path. Only the operator may replace a file. */
-  async write(path: string, content: string): Promise<string> {
+  async write(path: string, content: string | Uint8Array): Promise<string> {
     const file = this.#resolve(path);
     const isOperator = this.#authority === "operator";
     try {

@@ -10,6 +10,8 @@ const TOOLS: Record<string, () => Promise<{ default: Tool }>> = {
   social: () => import("./social.ts"),
   kg: () => import("./kg.ts"),
   graph: () => import("./graph.ts"),
+  browser: () => import("./browser.ts"),
+  desktop: () => import("./desktop.ts"),
   web_read: () => import("./web-read.ts"),
   web_fetch: () => import("./web-fetch.ts"),
   code_search: () => import("./code-search.ts"),

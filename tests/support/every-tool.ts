@@ -41,6 +41,8 @@ export async function everyToolCall() {
       args: { action: "query", language: "sparql", query: "SELECT (6*7 AS ?n) {}" },
       holds: "42",
     },
+    { tool: "desktop", args: { action: "status" }, holds: "PI_SEARCH_DESKTOP_AUTOMATION=1" },
+    { tool: "browser", args: { action: "navigate", url: web.guideUrl }, holds: "await backup(" },
     { tool: "web_fetch", args: { url: web.guideUrl, raw: true }, holds: "<pre>" },
     { tool: "web_read", args: (last: string) => ({ contentId: last.match(/\br_\w+/)[0] }), holds: "<pre>" },
     { tool: "code_search", args: { query: "backup" }, holds: "An example" },

@@ -1,0 +1,33 @@
+import { type Command, defineCommand } from "../command.ts";
+import { ACTIONS } from "./actions/index.ts";
+import type { ActionName } from "./names.ts";
+import { perform, type Step } from "./perform.ts";
+import { imagesOf, Report, renderReport } from "./report.ts";
+import { assertSensitiveAllowed, settings } from "./settings.ts";
+import { inTurn } from "./turns.ts";
+
+/** One action as a command. */
+export function commandFor(name: ActionName): Command {
+  const { summary, input, example, positionals = [], sensitive } = ACTIONS[name];
+  return defineCommand({
+    id: `browser.${name}`,
+    summary: name === "navigate" || name === "status" ? summary : `${summary} (CLI: as a job's step)`,
+    input,
+    output: Report,
+    cli: { positionals },
+    examples: [
+      {
+        label: name === "navigate" ? "Look at a page" : "In a step, leave out the first two words",
+        input: example,
+      },
+    ],
+    settings,
+    deadlineMs: 300_000,
+    async run(given, context) {
+      if (sensitive) assertSensitiveAllowed(name, context);
+      return { data: await inTurn(context, () => perform({ name, input: given as Step["input"] }, context)) };
+    },
+    render: renderReport,
+    images: (report) => imagesOf([report]),
+  });
+}

@@ -1,0 +1,43 @@
+import { ACTION_NAMES, respell } from "../browser/names.ts";
+import { byAction } from "./actions.ts";
+import { BOOLEAN, INTEGER, STRING, STRINGS, type Tool } from "./tool.ts";
+
+const { action, mapping } = byAction("browser", [...ACTION_NAMES, "job", "batch"]);
+
+export default {
+  name: "browser",
+  label: "Browser",
+  description:
+    "Drive a browser, for pages that need interaction. navigate returns a snapshot with refs; " +
+    "later actions return only what changed. evaluate, set_cookies and batch need the operator's opt-in.",
+  promptSnippet: "Click, type and look in a real browser",
+  parameters: {
+    action,
+    url: STRING,
+    selector: { type: "string", description: "A ref like e12, or CSS" },
+    text: { type: "string", description: "To type, fill or wait for" },
+    key: STRING,
+    values: { ...STRINGS, description: "For select" },
+    x: INTEGER,
+    y: INTEGER,
+    waitMs: INTEGER,
+    offset: INTEGER,
+    compact: { type: "boolean", description: "false shows link URLs" },
+    tab: INTEGER,
+    dialog: { type: "string", enum: ["accept", "dismiss"] },
+    promptText: STRING,
+    locator: { type: "string", enum: ["role", "text", "label", "placeholder", "alt", "title", "testid"] },
+    query: { type: "string", description: "For semantic_action, with locator and verb" },
+    verb: { type: "string", enum: ["click", "hover", "check", "uncheck", "fill", "type", "select", "press"] },
+    name: STRING,
+    index: INTEGER,
+    value: STRING,
+    exact: BOOLEAN,
+    steps: { ...STRINGS, description: 'For job, like: fill e3 "a b"' },
+    commands: { ...STRINGS, description: "For batch, as steps" },
+    expression: STRING,
+    cookies: { ...STRINGS, description: "Each JSON: name, value, url" },
+  },
+  ...mapping,
+  respell,
+} satisfies Tool;
