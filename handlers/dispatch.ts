@@ -61,6 +61,8 @@ async function run(
     if (failure) context.signal.throwIfAborted();
     return failure ? { outcome: "failed", data, error: failure.info } : { outcome, data };
   } catch (error) {
+    // "Cancelled" would claim that nothing happened.
+    if (error instanceof Failure && error.code === "outcome_unknown") return failedResult(command.id, error);
     return failedResult(command.id, Failure.from(context.signal.aborted ? context.signal.reason : error));
   }
 }
