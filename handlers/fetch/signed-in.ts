@@ -40,8 +40,6 @@ export async function readSignedIn(
     throw new Failure("not_configured", "The imported cookies have expired, or are for other paths.", {
       hint,
     });
-  if ("render" in input && input.render)
-    context.warn("ignored_argument", "`render` was ignored: a signed-in page is never opened in a browser.");
 
   const [body, extracted] = await follow(url, login, hint, input, context);
   const { snapshot, failure } = toReading(

@@ -71,7 +71,9 @@ export function chromiumCookies(
     // On Windows it holds the wrapped key.
     if (existsSync(join(root, "Local State")))
       await copyFile(join(root, "Local State"), join(folder, "Local State"));
-    const cookies = await cookiesOfLaunch({ executable, folder, args: OFFLINE }, settings);
+    // That file also names the profile that was used last.
+    const args = ["--profile-directory=Default", ...OFFLINE];
+    const cookies = await cookiesOfLaunch({ executable, folder, args }, settings);
     if (cookies.length > 0) return cookies;
     throw new Failure(
       "unreadable",

@@ -42,7 +42,8 @@ function profileSource(browser: BrowserName, settings: Settings): Source | undef
 /** A visible browser with an empty profile. `signedIn` settles when the user has finished in it. */
 export function signInWindow(signedIn: () => Promise<void>, settings: Settings): Source {
   const chosen = settings.get(COOKIE_BROWSER);
-  const executable = (chosen && chosen !== "firefox" && executableOf(chosen, settings)) || requireBrowser(settings);
+  const executable =
+    (chosen && chosen !== "firefox" && executableOf(chosen, settings)) || requireBrowser(settings);
   return {
     label: `a throwaway window of ${executable}`,
     read: ([host]) =>
