@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { article, scratch, testApp } from "./support/app.ts";
 import { BROWSER_ENV } from "./support/browser.ts";
@@ -92,6 +93,13 @@ test.each([
   const { read } = await setUp(env);
   expect(await read("/app")).toMatchObject({ error: { code: "needs_javascript" }, warnings: [] });
   expect((await read("/app", { render: true })).error.code).toBe(code);
+});
+
+test("a long TMPDIR doesn't stop the browser", async () => {
+  const TMPDIR = join(scratch(), "deep".repeat(15));
+  mkdirSync(TMPDIR);
+  const { stdout } = await testCli({ TMPDIR }).run("fetch", `${(await site()).origin}/app`);
+  expect(stdout).toContain(TEXT);
 });
 
 test("an embedder's transport is not bypassed unasked", async () => {

@@ -144,8 +144,10 @@ function launchFailure(name: string, error: unknown): Failure {
       hint: "Install the browser's sandbox helper (chromium-sandbox on Debian), or allow user namespaces.",
     });
   }
-  const cause = log.split("\n")[0]?.replace(/^[\w.]+: /, "");
-  return new Failure("not_configured", `${name} won't start: ${cause}`, {
+  const cause = /has been closed/.test(log)
+    ? "it ended at once"
+    : log.split("\n")[0]?.replace(/^[\w.]+: |\.$/g, "");
+  return new Failure("not_configured", `${name} won't start: ${cause}.`, {
     hint: `Check that it runs, or set ${BROWSER_EXECUTABLE.name} to another Chrome or Chromium.`,
   });
 }

@@ -10,6 +10,9 @@ export interface Profile {
   remove(): Promise<void>;
 }
 
+/** Chromium puts a Unix socket in the folder, and won't start if its path passes 107 bytes. */
+const MAX_PARENT_CHARS = 35;
+
 /** Reads the browser's id, then waits for the end of input, which comes however the owner dies. */
 const POSIX_WATCHDOG = `read -r pid && ! read -r _ && kill -9 "-$pid"
 rm -rf "$PROFILE_FOLDER"; sleep 3; rm -rf "$PROFILE_FOLDER"`;
@@ -18,7 +21,8 @@ Start-Sleep 3; Remove-Item -LiteralPath $env:PROFILE_FOLDER -Recurse -Force`;
 
 /** A private folder for all that a browser writes. A watchdog removes both if the owner is killed. */
 export async function createProfile(env: Record<string, string | undefined>): Promise<Profile> {
-  const folder = await mkdtemp(join(tmpdir(), "northstar-browser-"));
+  const isTooDeep = process.platform === "linux" && tmpdir().length > MAX_PARENT_CHARS;
+  const folder = await mkdtemp(join(isTooDeep ? "/tmp" : tmpdir(), "northstar-browser-"));
   const isWindows = process.platform === "win32";
   const watchdog = spawn(
     isWindows ? "powershell.exe" : "/bin/sh",
