@@ -79,10 +79,7 @@ function usable(
   if (!state) throw stale("That `stateId` is used up, or is not this window's newest.");
   const limit = point ? FRESH_WITH_POINT_MS : FRESH_MS;
   if (Date.now() - state.observedAt > limit) throw stale(`That \`stateId\` is over ${limit / 1000} s old.`);
-  if (point && !state.hasScreenshot)
-    throw new Failure("invalid_input", "`x` and `y` are places in a screenshot, and that state has none.", {
-      hint: "Observe the window again with `includeScreenshot`.",
-    });
+  if (point) assertInside(point, state.screenshot);
   if (ref !== undefined && !state.controls[ref])
     throw new Failure("invalid_input", `That state has no control with the \`ref\` ${ref}.`, {
       hint: "Observe the window again, and use a number in brackets.",
@@ -90,10 +87,22 @@ function usable(
   return state;
 }
 
+/** The driver accepts a point outside the window, where another window may lie. */
+function assertInside({ x, y }: Point, screenshot: WindowState["screenshot"]): void {
+  if (screenshot && x < screenshot.width && y < screenshot.height) return;
+  const fact = screenshot ? `that one is ${screenshot.width} by ${screenshot.height}` : "that state has none";
+  throw new Failure("invalid_input", `\`x\` and \`y\` are places in a screenshot, and ${fact}.`, {
+    hint: "Observe the window again with `includeScreenshot`.",
+  });
+}
+
 async function consent(question: string, { confirm, signal }: Context): Promise<void> {
   signal.throwIfAborted();
-  const aborted = new Promise<false>((resolve) => signal.addEventListener("abort", () => resolve(false)));
-  if (await Promise.race([confirm?.(question), aborted])) return;
+  const { promise: aborted, resolve } = Promise.withResolvers<false>();
+  const giveUp = (): void => resolve(false);
+  signal.addEventListener("abort", giveUp);
+  const answer = Promise.race([confirm?.(question), aborted]);
+  if (await answer.finally(() => signal.removeEventListener("abort", giveUp))) return;
   throw new Failure("forbidden", "The user did not agree, so nothing was sent.");
 }
 

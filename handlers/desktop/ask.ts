@@ -42,5 +42,5 @@ export async function ask<Data>(
   const parsed = v.safeParse(reply, data);
   if (parsed.success) return { data: parsed.output, image };
   const field = v.getDotPath(parsed.issues[0]) ?? "body";
-  throw new Failure("invalid_response", `Cua Driver's reply to ${tool} has an unexpected ${field}.`);
+  throw new Failure("malformed_reply", `Cua Driver's reply to ${tool} has an unexpected ${field}.`);
 }

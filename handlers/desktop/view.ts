@@ -9,6 +9,8 @@ const Snapshot = v.object({
   app_name: v.nullish(v.string(), ""),
   window_title: v.nullish(v.string(), ""),
   window_bounds: v.nullish(v.object({ width: v.number(), height: v.number() })),
+  screenshot_width: v.nullish(v.number(), 0),
+  screenshot_height: v.nullish(v.number(), 0),
   tree_markdown: v.nullish(v.string(), ""),
   truncated: v.nullish(v.boolean(), false),
   elements: v.nullish(
@@ -78,7 +80,7 @@ export async function look(
     ),
     state: {
       observedAt: Date.now(),
-      hasScreenshot: image !== undefined,
+      screenshot: image && { width: data.screenshot_width, height: data.screenshot_height },
       layout: await hash([title, data.window_bounds, elements.map(({ role, frame }) => [role, frame])]),
       controls: Object.fromEntries(await Promise.all(hashes)),
     },

@@ -66,14 +66,20 @@ export async function connect(
   const client = new Client({ name: "northstar", version });
   client.onclose = onClose;
   const env = environment(settings);
-  const options = { signal, timeout: START_TIMEOUT_MS };
   try {
-    await client.connect(
-      new StdioClientTransport({ command, args: ["mcp"], env, cwd: tmpdir(), stderr: "ignore" }),
-      options,
-    );
-    // Not `listTools`, which compiles a validator for each of some sixty tools.
-    const { tools } = await client.request({ method: "tools/list" }, ListToolsResultSchema, options);
+    const { tools } = await relaying(signal, async (signal) => {
+      const options = { signal, timeout: START_TIMEOUT_MS };
+      const transport = new StdioClientTransport({
+        command,
+        args: ["mcp"],
+        env,
+        cwd: tmpdir(),
+        stderr: "ignore",
+      });
+      await client.connect(transport, options);
+      // Not `listTools`, which compiles a validator for each of some sixty tools.
+      return client.request({ method: "tools/list" }, ListToolsResultSchema, options);
+    });
     const missing = Object.entries(NEEDED).flatMap(([name, parameters]) => {
       const schema = tools.find((tool) => tool.name === name)?.inputSchema;
       if (!schema) return [name];
@@ -90,7 +96,9 @@ export async function connect(
     close: () => client.close(),
     async call(name, args, signal) {
       const request = { method: "tools/call", params: { name, arguments: args } } as const;
-      const reply = await client.request(request, CallToolResultSchema, { signal });
+      const reply = await relaying(signal, (signal) =>
+        client.request(request, CallToolResultSchema, { signal }),
+      );
       const image = reply.content.find((block) => block.type === "image");
       return {
         isError: reply.isError ?? false,
@@ -100,6 +108,18 @@ export async function connect(
       };
     },
   };
+}
+
+/** The SDK never removes its abort listener, and on Deno that keeps the process alive until the deadline. */
+async function relaying<Value>(
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  signal.throwIfAborted();
+  const relay = new AbortController();
+  const abort = (): void => relay.abort(signal.reason);
+  signal.addEventListener("abort", abort);
+  return work(relay.signal).finally(() => signal.removeEventListener("abort", abort));
 }
 
 function environment(settings: Settings): Record<string, string> {

@@ -9,7 +9,7 @@ export interface WindowRef {
 /** What an action is checked against. It holds hashes, never a window's text. */
 export interface WindowState {
   observedAt: number;
-  hasScreenshot: boolean;
+  screenshot: { width: number; height: number } | undefined;
   layout: string;
   /** By ref. */
   controls: Record<string, string>;
