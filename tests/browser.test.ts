@@ -26,7 +26,7 @@ const PAGES = {
     <a href=/next target=_blank>Pop</a> <a href=/next>Next</a> <a href=/file>File</a> <a href=/broken>Broken</a>
     <iframe src=/frame></iframe>`,
   "/next": "<title>Next</title><h1>Second</h1><button>Other</button><p style='height:3000px'>Tall</p>",
-  "/frame": `<button onclick="this.after('Framed!')">Inner</button>`,
+  "/frame": `<button onclick="this.after('Framed!')">Inner</button><a href=?up>Up</a>`,
   "/many": `<button onclick="fetch('/next').then(() => out.textContent = 'Arrived')">Go</button><p id=out>Waiting</p>
     ${Array.from({ length: 5000 }, (_, n) => `<a href=/${n}>Link ${n}</a>`).join(" ")}`,
 };
@@ -75,7 +75,8 @@ test("a form is filled by refs, each reply is what changed, and no password show
     await act("snapshot", { compact: false }),
   ].join();
   expect(secret).toContain('"Secret" = "(hidden)"');
-  expect(secret).toContain('link "Next" /next');
+  expect(secret).toContain(`link "Next" ${origin}/next`);
+  expect(secret).toContain(`link "Up" ${origin}/frame?up`);
   expect(secret).not.toContain("hunter2");
 
   expect(await act("snapshot", { selector: "form" })).not.toContain("Reveal");
@@ -102,15 +103,16 @@ test("dialogs, pop-ups, downloads and failed loads are reported", async () => {
     "+ Ada",
   );
 
-  let said = await act("click", { selector: ref("File") });
-  await vi.waitFor(async () => expect((said += await act("get_url"))).toContain("Downloaded"), 60_000);
-  expect(readFileSync(said.match(/Downloaded to (\S+),/)[1], "utf8")).toBe("1,2");
+  /** On a slow machine, an event may come in a later reply. */
+  const clickUntil = async (name, words) => {
+    let said = await act("click", { selector: ref(name) });
+    while (!said.includes(words)) said += await act("wait", { waitMs: 100 });
+    return said;
+  };
+  const [, saved] = (await clickUntil("File", "Downloaded")).match(/Downloaded to (\S+),/);
+  expect(readFileSync(saved, "utf8")).toBe("1,2");
 
-  said = await act("click", { selector: ref("Pop") });
-  await vi.waitFor(
-    async () => expect((said += await act("hover", { selector: "h1" }))).toContain("# Second"),
-    60_000,
-  );
+  const said = await clickUntil("Pop", "# Second");
   expect(said).toContain("Tab 2 opened");
   expect(await act("click", { selector: ref("Query") })).toContain("Error (stale)");
   expect(await act("tabs")).toMatch(/1: Shop.*\n2 \(current\): Next/);

@@ -1,5 +1,5 @@
 import type { Domain } from "../command.ts";
-import { ACTION_NAMES } from "./names.ts";
+import { ACTION_NAMES } from "../shared/browser-actions.ts";
 
 export default {
   name: "browser",

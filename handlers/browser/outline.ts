@@ -5,6 +5,8 @@ export interface AriaNode {
   ref?: string;
   text?: string;
   url?: string;
+  /** An iframe's, which its links are relative to. */
+  baseURI?: string;
   placeholder?: string;
   cursor?: string;
   level?: number;
@@ -27,6 +29,7 @@ export interface OutlineOptions {
 
 const roles = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 export const FIELDS = roles("textbox searchbox combobox spinbutton slider");
+const LABELLED = new Set([...FIELDS, "checkbox", "radio"]);
 export const CONTROLS = roles(
   `link button checkbox radio switch tab option listbox treeitem menuitem menuitemcheckbox menuitemradio ${[...FIELDS].join(" ")}`,
 );
@@ -50,7 +53,8 @@ export function outline(nodes: readonly Aria[], options: OutlineOptions): string
     if (sentence.length > 0) lines.push(sentence.join(" "));
     sentence = [];
   };
-  for (const node of nodes) {
+  for (const [index, node] of nodes.entries()) {
+    if (isLabelOf(node, nodes[index + 1]) || isLabelOf(node, nodes[index - 1])) continue;
     if (typeof node === "string" || (INLINE.has(node.role) && isPlain(node))) {
       sentence.push(textOf(node));
     } else {
@@ -119,6 +123,11 @@ const indent = (line: string): string => ` ${line}`;
 const contentOf = ({ text, children = [] }: AriaNode): Aria[] => (text ? [text, ...children] : children);
 const isControl = ({ role, cursor, ref }: AriaNode): boolean =>
   CONTROLS.has(role) || (cursor === "pointer" && ref !== undefined && role !== "heading");
+
+/** Text that only repeats the name of the control beside it. */
+function isLabelOf(node: Aria, neighbour: Aria | undefined): boolean {
+  return typeof neighbour === "object" && LABELLED.has(neighbour.role) && neighbour.name === node;
+}
 
 /** Holds nothing that needs a line of its own. */
 function isPlain(node: Aria): boolean {

@@ -1,10 +1,10 @@
 import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
+import type { ActionName } from "../shared/browser-actions.ts";
 import type { Action } from "./action.ts";
 import { ACTIONS } from "./actions/index.ts";
 import { changes } from "./changes.ts";
 import { browserFault } from "./faults.ts";
-import type { ActionName } from "./names.ts";
 import { type Findings, identify, pageOf, type Report } from "./report.ts";
 import { noPage, Scene } from "./scene.ts";
 import { snapshot } from "./snapshot.ts";

@@ -1,3 +1,4 @@
+import { COMPANION_SETTINGS } from "../../runtime/browser/companion/settings.ts";
 import { browserSettings } from "../../runtime/browser/settings.ts";
 import { defineSetting, type Setting, toggle } from "../../runtime/config/setting.ts";
 import { Failure } from "../../runtime/failure.ts";
@@ -10,7 +11,7 @@ export const ALLOW_SENSITIVE = defineSetting({
   schema: toggle,
 });
 
-export const settings: readonly Setting[] = [...browserSettings, ALLOW_SENSITIVE];
+export const settings: readonly Setting[] = [...browserSettings, ...COMPANION_SETTINGS, ALLOW_SENSITIVE];
 
 export function assertSensitiveAllowed(action: string, context: Context): void {
   if (context.settings.get(ALLOW_SENSITIVE)) return;

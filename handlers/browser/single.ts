@@ -1,6 +1,6 @@
 import { type Command, defineCommand } from "../command.ts";
+import type { ActionName } from "../shared/browser-actions.ts";
 import { ACTIONS } from "./actions/index.ts";
-import type { ActionName } from "./names.ts";
 import { perform, type Step } from "./perform.ts";
 import { imagesOf, Report, renderReport } from "./report.ts";
 import { assertSensitiveAllowed, settings } from "./settings.ts";

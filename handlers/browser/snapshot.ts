@@ -15,7 +15,18 @@ export async function snapshot(
   const { page, tabs, limits } = scene;
   const tree: Aria[] = await root.ariaSnapshotJSON({ ...limits, mode: "ai", timeout: SNAPSHOT_TIMEOUT_MS });
   await hidePasswords(descendants(tree), scene);
+  const element = "page" in root ? root : page.locator(":root").first();
+  resolveLinks(tree, await element.evaluate(({ baseURI }) => baseURI, undefined, limits));
   return outline(tree, { refOf: (node) => tabs.refs.of(page, node), urls });
+}
+
+/** Playwright gives relative URLs, which `navigate` could not open. */
+function resolveLinks(nodes: readonly Aria[], base: string): void {
+  for (const node of nodes) {
+    if (typeof node === "string") continue;
+    if (node.url !== undefined) node.url = URL.parse(node.url, base)?.href ?? node.url;
+    resolveLinks(node.children ?? [], node.baseURI ?? base);
+  }
 }
 
 /** Playwright shows a password like any other value, also in the name of an element that it labels. */

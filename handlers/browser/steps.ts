@@ -2,9 +2,9 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { parseInput } from "../input.ts";
+import { ACTION_NAMES, type ActionName, respell } from "../shared/browser-actions.ts";
 import type { Action } from "./action.ts";
 import { ACTIONS } from "./actions/index.ts";
-import { ACTION_NAMES, type ActionName, respell } from "./names.ts";
 import type { Step } from "./perform.ts";
 
 type Fields = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { ACTION_NAMES, respell } from "../browser/names.ts";
+import { ACTION_NAMES, respell } from "../shared/browser-actions.ts";
 import { byAction } from "./actions.ts";
 import { BOOLEAN, INTEGER, STRING, STRINGS, type Tool } from "./tool.ts";
 

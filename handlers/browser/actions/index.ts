@@ -1,5 +1,5 @@
+import type { ActionName } from "../../shared/browser-actions.ts";
 import type { Action } from "../action.ts";
-import type { ActionName } from "../names.ts";
 import * as input from "./input.ts";
 import * as move from "./move.ts";
 import * as read from "./read.ts";
