@@ -9,8 +9,8 @@ const METHODS: Record<string, string> = {
   Log: "enable",
   Network: "enable",
   Page: `addScriptToEvaluateOnNewDocument bringToFront captureScreenshot createIsolatedWorld enable getFrameTree
-    getLayoutMetrics handleJavaScriptDialog navigate reload removeScriptToEvaluateOnNewDocument
-    setInterceptFileChooserDialog setLifecycleEventsEnabled`,
+    getLayoutMetrics getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry reload
+    removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog setLifecycleEventsEnabled`,
   Runtime: "addBinding callFunctionOn enable evaluate getProperties releaseObject runIfWaitingForDebugger",
   Target: "detachFromTarget setAutoAttach",
 };

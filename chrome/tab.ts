@@ -99,7 +99,7 @@ export class Tab {
       const { sessionId, targetInfo } = params as { sessionId: string; targetInfo: { type: string } };
       if (targetInfo.type === "iframe") await this.#confine(sessionId);
     }
-    if (method === "Page.frameNavigated") this.#leaveIfAstray(params.frame as { id: string; url: string });
+    if (method === "Page.frameNavigated") this.#afterNavigation(params);
     if (method === "Page.windowOpen") {
       const text =
         "The page asked for a new tab, which the Chrome companion can't see. Navigate to the link's URL.";
@@ -120,11 +120,20 @@ export class Tab {
     }
   }
 
-  /** A page that comes back from the history cache makes no request. */
-  #leaveIfAstray({ id, url }: { id: string; url: string }): void {
-    if (id !== this.targetId || this.#navigations > 0 || this.#stoodIn.has(url)) return;
-    if ((hostnameOf(url) ?? this.#hostname) === this.#hostname) return;
-    this.#send("Page.navigate", { url: BLANK }).catch(() => this.close());
+  /** A page from the history cache, or a file that the user opens here, arrives without a request. */
+  #afterNavigation({ frame, type }: Params): void {
+    const { id, url } = frame as { id: string; url: string };
+    if (id !== this.targetId || this.#navigations > 0) return;
+    const hostname = hostnameOf(url.replace(/^blob:/, ""));
+    const isAtHome = hostname ? hostname === this.#hostname : /^(about|chrome-error):/.test(url);
+    const isRestored = type === "BackForwardCacheRestore";
+    if (!isAtHome && (isRestored || !this.#stoodIn.has(url))) {
+      this.#owner.post({ type: "notice", text: "The tab left its hostname, so the companion blanked it." });
+      this.#send("Page.navigate", { url: BLANK }).catch(() => this.close());
+    } else if (isRestored) {
+      // A restored page fires no load events, and Playwright would wait for them.
+      this.#send("Page.reload").catch(() => {});
+    }
   }
 
   readonly #onDetach = ({ tabId }: chrome.debugger.Debuggee, reason: string): void => {

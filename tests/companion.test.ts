@@ -12,6 +12,7 @@ import { Grant } from "../runtime/browser/companion/grant.ts";
 import { companionSession, latestGrant } from "../runtime/browser/companion/index.ts";
 import { requireBrowser } from "../runtime/browser/find.ts";
 import { Browsers } from "../runtime/browser/port.ts";
+import { BROWSER_EXECUTABLE } from "../runtime/browser/settings.ts";
 import { loadSettings } from "../runtime/config/load.ts";
 import { scratch } from "./support/app.ts";
 import { send, serve } from "./support/loopback.ts";
@@ -114,12 +115,12 @@ describe("the real extension", () => {
     expect(await page.textContent("h1")).toBe("Guest");
     // Whether it comes from the history cache or the network, the earlier site stays out of reach.
     await session.goto(page, origin);
-    await page.evaluate(() => history.back());
+    await page.goBack();
     await eventually(() => expect(page.url()).not.toContain(origin));
     await eventually(async () => expect(await page.content()).not.toContain("Shop"));
     await session.goto(page, origin);
     await page.getByText("Pop-up").click();
-    await eventually(() => expect(session.takeRefusals()[0].message).toContain("new tab"));
+    await eventually(() => expect(session.takeRefusals().join()).toContain("new tab"));
     expect(session.context.pages()).toHaveLength(1);
 
     const closed = await companionSession(await settingsWith({ NORTHSTAR_ALLOW_RANGES: undefined }));
@@ -243,12 +244,16 @@ describe("the bridge", () => {
 });
 
 describe("in Pi", () => {
-  /** The `chromium` on this PATH only records what it is asked to open. */
+  /** The first `chromium` on this PATH only records what it is asked to open. */
   async function session(port: number, turns = [], env = {}) {
     const bin = scratch();
     writeFileSync(join(bin, "chromium"), '#!/bin/sh\necho "$@" > "$HOME/opened"\n');
     chmodSync(join(bin, "chromium"), 0o755);
-    const started = await testPi(turns, { PATH: bin, NORTHSTAR_CHROME_BRIDGE_PORT: `${port}`, ...env });
+    const started = await testPi(turns, {
+      PATH: `${bin}:${process.env.PATH}`,
+      NORTHSTAR_CHROME_BRIDGE_PORT: `${port}`,
+      ...env,
+    });
     const flags = ["--offline", "--no-session", "--no-extensions", "-e", resolve("dist/pi.ts")];
     const type = async (...lines) => (await started.pi(...flags, "--model", "mock/m", "-p", ...lines)).stderr;
     const home = started.env.HOME;
@@ -279,11 +284,43 @@ describe("in Pi", () => {
     expect(said).toContain("until you revoke it");
   });
 
+  test("the model works in the user's tab, and hears when that ends", SLOW, async () => {
+    const { origin } = await twoSites();
+    const act = (action, args = {}) => ({ tool: "browser", args: { action, ...args } });
+    const granted = [
+      act("navigate", { url: origin }),
+      act("navigate", { url: `${origin}/framed` }),
+      act("click", { selector: "button" }),
+      act("back"),
+      act("click", { selector: "a:not([target])" }),
+      ...[act("evaluate", { expression: "document.cookie" }), act("html"), act("cookies"), act("close")],
+    ];
+    const turns = [...granted, "done", act("navigate", { url: origin }), "done"];
+    const { type, folder, model } = await session(await freePort(), turns, {
+      PI_SEARCH_NATIVE_TOOLS: "browser",
+      PI_SEARCH_BROWSER_ALLOW_SENSITIVE: "1",
+      [BROWSER_EXECUTABLE.name]: requireBrowser(await loadSettings(scratch(), { PATH: process.env.PATH })),
+    });
+    await type("/chrome-install chromium");
+    await usersBrowser(folder);
+    await type("/chrome-authorize", "go", "/chrome revoke", "again");
+    const { messages } = model.bodies().at(-1);
+    const results = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
+    const refused = /is not offered in the user's own Chrome/;
+    const expected = [/the user's own browser/, /Signed in/, /Saved/, /Shop/, /stays on 127\.0\.0\.1/];
+    expect(results).toEqual(
+      [...expected, refused, refused, refused, /closed/i, /it was revoked/].map((pattern) =>
+        expect.stringMatching(pattern),
+      ),
+    );
+    expect(results.at(-1)).toContain("Guest");
+  });
+
   test("explains bad arguments, a missing companion and a busy port", SLOW, async () => {
     const { origin } = await serve(() => {});
     const { type, folder } = await session(Number(new URL(origin).port));
     const bad = ["/chrome-install ../x", "/chrome-authorize 121m", "/chrome-authorize edge", "/chrome on"];
-    const said = await type(...bad, "/chrome-install", "/chrome-authorize 1m", "/chrome doctor");
+    const said = await type(...bad, "/chrome-install chromium", "/chrome-authorize 1m", "/chrome doctor");
     expect(said).toContain('"../x" is not a browser family.');
     expect(said).toContain("Use 1m to 120m, or indefinite.");
     expect(said).toContain("The companion is not installed for edge. Run /chrome-install edge.");

@@ -34,7 +34,7 @@ export async function connect(
       "forbidden",
       `The Chrome companion stays on ${hostname}, so ${reached} was not loaded.`,
       {
-        hint: "To change sites, navigate to the page's URL.",
+        hint: "To change sites, navigate to its URL, which get_url gives.",
       },
     );
   }
