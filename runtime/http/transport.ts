@@ -94,7 +94,7 @@ export class Transport {
 
 async function proxyAgent(url: URL, proxy: URL): Promise<Agent> {
   return url.protocol === "https:"
-    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy)
+    ? new (await import("./tunnel-agent.ts")).TunnelAgent(proxy)
     : new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
 }
 
