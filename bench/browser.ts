@@ -27,9 +27,9 @@ export default async function browser(): Promise<Figure[] | string> {
   const runtime = await Runtime.start({ env, cwd: env.HOME });
   if (!runtime.portsFor(CALL).browser.installed()) return "no browser is installed";
   const all = labelledPages();
-  const pages = all.filter((_, index) => index % Math.floor(all.length / PAGES) === 0).slice(0, PAGES);
+  const stride = Math.floor(all.length / PAGES);
   const server = createServer((request, response) => {
-    const page = pages.find(({ id }) => request.url === `/${id}`);
+    const page = all.find(({ id }) => request.url === `/${id}`);
     // Without its scripts and outside parts, a page holds still for both snapshots.
     const policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
     response.writeHead(page ? 200 : 404, {
@@ -47,7 +47,12 @@ export default async function browser(): Promise<Figure[] | string> {
       (route) => route.abort(),
     );
     const rows: Row[] = [];
-    for (const { id } of pages) rows.push(await measure(runtime, `${origin}/${id}`));
+    for (const [index, { id }] of all.entries()) {
+      if (index < rows.length * stride || rows.length === PAGES) continue;
+      const row = await measure(runtime, `${origin}/${id}`);
+      // A page that is blank without its scripts gives way to the next.
+      if (row.theirs > 0) rows.push(row);
+    }
     const sum = (key: keyof Row): number => rows.reduce((total, row) => total + row[key], 0);
     return [
       {
@@ -97,9 +102,9 @@ async function measure(runtime: Runtime, url: string): Promise<Row> {
   const [page] = (await runtime.portsFor(CALL).browser.session()).context.pages();
   if (!page) throw new Error("No page is open.");
   const theirs = (await page.ariaSnapshot({ mode: "ai" })).length;
-  const kept = tally(await page.ariaSnapshotJSON({ mode: "ai" }), (await read(true)).text);
+  const { text, size: ours } = await read(true);
+  const kept = tally(await page.ariaSnapshotJSON({ mode: "ai" }), text);
   const withUrls = (await read(false)).size;
-  const ours = (await read(true)).size;
 
   await page.evaluate(addCounter);
   await act("snapshot", {});
