@@ -21,12 +21,16 @@ export async function dispatch(
   const command = await loadCommand(commandId);
   if (!command) return failedResult(commandId, unknownCommand(commandId));
 
-  const signal = AbortSignal.any([
-    call.signal,
-    AbortSignal.timeout(command.deadlineMs ?? DEFAULT_DEADLINE_MS),
-  ]);
+  // Cleared at the end: on Deno, a listener left on an `AbortSignal.timeout` keeps the process alive.
+  const deadline = new AbortController();
+  const timer = setTimeout(
+    () => deadline.abort(new DOMException("The deadline passed.", "TimeoutError")),
+    command.deadlineMs ?? DEFAULT_DEADLINE_MS,
+  );
+  const signal = AbortSignal.any([call.signal, deadline.signal]);
   const ports = runtime.portsFor({ ...call, signal });
   const { data, ...ending } = await run(command, given, contextFor(runtime, ports));
+  clearTimeout(timer);
   const { outcome, error, attempts, warnings } = mapStrings(
     { ...ending, attempts: ports.attempts, warnings: ports.warnings },
     (text) => stripControls(ports.settings.redact(text)),
