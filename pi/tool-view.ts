@@ -1,6 +1,6 @@
 import type { AgentToolResult, Theme, ToolRenderResultOptions } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
-import { oneLine, stripControls } from "../handlers/shared/text.ts";
+import { count, oneLine, stripControls } from "../handlers/shared/text.ts";
 import type { Result } from "../runtime/result.ts";
 
 const PREVIEW_LINES = 6;
@@ -27,7 +27,7 @@ export function renderResult(
   if (expanded || outcome === "failed")
     return new Text(lines.slice(0, expanded ? undefined : PREVIEW_LINES).join("\n"), 0, 0);
   const hidden = lines.length - PREVIEW_LINES;
-  const notes = [outcome !== "success" && outcome, hidden > 0 && `${hidden} more lines`].filter(Boolean);
+  const notes = [outcome !== "success" && outcome, hidden > 0 && count(hidden, "more line")].filter(Boolean);
   const footer = notes.length > 0 ? [theme.fg("muted", `(${notes.join("; ")})`)] : [];
   return clipped([...lines.slice(0, PREVIEW_LINES), ...footer]);
 }

@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
 import { parseJsonFile } from "./config/json-file.ts";
 import { readSettingsFile } from "./config/load.ts";
-import { Failure, messageOf } from "./failure.ts";
+import { Failure } from "./failure.ts";
 import { ModelName } from "./model.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const Preferences = v.looseObject({
   modelId: v.nullish(ModelName),
@@ -34,16 +33,5 @@ export async function readPreferences(stateDir: string): Promise<Preferences> {
 /** Replaces the file in one step. `undefined` removes a key, and keys that aren't named stay. */
 export async function savePreferences(stateDir: string, change: Preferences): Promise<void> {
   const text = `${JSON.stringify({ ...(await readPreferences(stateDir)), ...change }, null, 2)}\n`;
-  const file = preferencesFile(stateDir);
-  const draft = `${file}.${randomUUID()}`;
-  try {
-    await mkdir(stateDir, { recursive: true, mode: 0o700 });
-    await writeFile(draft, text, { mode: 0o600, flush: true });
-    await rename(draft, file);
-  } catch (error) {
-    if (existsSync(draft)) await rm(draft);
-    throw new Failure("invalid_setting", `Can't write ${file}: ${messageOf(error)}.`, {
-      hint: "Check that its folder is one that you may write to.",
-    });
-  }
+  replaceFile(preferencesFile(stateDir), text, { isPrivate: true });
 }

@@ -1,6 +1,4 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   applyEdits,
@@ -11,7 +9,8 @@ import {
   type Node,
   parseTree,
 } from "jsonc-parser";
-import { Failure, messageOf } from "../failure.ts";
+import { Failure } from "../failure.ts";
+import { replaceFile } from "../replace-file.ts";
 import { expireSettings } from "../runtime.ts";
 import { decodeText } from "../text.ts";
 import { isJsonObject, type JsonObject, parseJsonFile } from "./json-file.ts";
@@ -47,7 +46,7 @@ export function editToolsFile(places: Places, scope: Scope, changes: readonly Ch
   }
   const after = edited(file, before, changes);
   const newText = decodeText(after);
-  replaceFile(file, after, holdsKey(parseJsonFile(file, newText)));
+  replaceFile(file, after, { isPrivate: holdsKey(parseJsonFile(file, newText)) });
   if (scope === "project" && trusted) approve(places.stateDir, file, newText);
   expireSettings();
 }
@@ -96,35 +95,6 @@ function removal(text: string, path: readonly string[]): Edit[] {
   };
   const comma = commaAfter(property) ?? commaAfter(property.parent?.children?.at(-2));
   return [{ offset: property.offset, length: property.length, content: "" }, ...(comma ? [comma] : [])];
-}
-
-/** Readers see the old content or the new, never a part. */
-function replaceFile(file: string, bytes: Buffer, isPrivate: boolean): void {
-  try {
-    const target = linkTarget(file);
-    const oldMode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
-    if (oldMode !== undefined) fs.accessSync(target, fs.constants.W_OK);
-    fs.mkdirSync(dirname(target), { recursive: true });
-    const draft = `${target}.${randomUUID()}.tmp`;
-    try {
-      fs.writeFileSync(draft, bytes, { flag: "wx", mode: isPrivate ? 0o600 : 0o666, flush: true });
-      if (oldMode !== undefined && !isPrivate) fs.chmodSync(draft, oldMode);
-      fs.renameSync(draft, target);
-    } finally {
-      fs.rmSync(draft, { force: true });
-    }
-  } catch (error) {
-    throw new Failure("invalid_setting", `Can't write ${file}: ${messageOf(error)}.`, {
-      hint: "Check that you may write to it and to its folder.",
-    });
-  }
-}
-
-/** Also follows a link whose target does not exist yet. */
-export function linkTarget(file: string): string {
-  if (fs.existsSync(file)) return fs.realpathSync(file);
-  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
-  return linkTarget(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)));
 }
 
 function bytesOf(file: string): Buffer {

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratch, testApp } from "../../tests/support/app.ts";
 import { writeTools } from "../../tests/support/tools.ts";
+import { ALLOW_RANGES } from "./core.ts";
 import { loadSettings } from "./load.ts";
 import { apiKey } from "./setting.ts";
+import { approve } from "./trust.ts";
 
 async function load(global, project = {}, env = {}) {
   const home = scratch();
@@ -25,6 +27,16 @@ test("files merge deeply, as people save them", async () => {
     combine: { k: 20 },
   });
   expect(settings.tools).toEqual({ combine: { k: 20, mode: "all" } });
+});
+
+test("an approved project's empty lists close what the global file opens", async () => {
+  const home = scratch();
+  writeTools(home, "global", { tools: ["fetch"], ssrf: { allowRanges: ["10.0.0.0/8"] } });
+  writeTools(home, "project", { tools: [], ssrf: { allowRanges: [] } });
+  const file = join(home, ".pi", "tools.json");
+  approve(home, file, readFileSync(file, "utf8"));
+  const settings = await loadSettings(home, { HOME: home, PI_SEARCH_STATE_DIR: home });
+  expect([settings.get(ALLOW_RANGES), settings.find({ name: "tools" })]).toEqual([[], undefined]);
 });
 
 test.each([

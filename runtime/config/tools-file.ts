@@ -60,6 +60,8 @@ export function readToolsFiles(
   const tools = v.parse(ToolsFile, merged);
   // An empty list makes no entry, so the list beneath it would show through.
   if (tools.tools?.length === 0) for (const { json } of files) remove(json, ["tools"]);
+  if (tools.ssrf?.allowRanges?.length === 0)
+    for (const { json } of files) remove(json, ["ssrf", "allowRanges"]);
 
   const layers = files.map(({ file, json, warnings }) =>
     layerOf(entriesOf(json, file, settings), { file, warnings }),

@@ -1,11 +1,11 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
 import { STATE_DIR } from "../config/core.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
+import { replaceFile } from "../replace-file.ts";
 import type { Ports } from "../runtime.ts";
 import { Cookie } from "./cookie.ts";
 import { Login } from "./login.ts";
@@ -42,15 +42,8 @@ export class Jar {
   }
 
   async save(provider: string, saved: Omit<Saved, "importedAt">): Promise<void> {
-    const draft = join(this.folder, randomUUID());
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    try {
-      const json = JSON.stringify({ ...saved, importedAt: new Date().toISOString() });
-      await writeFile(draft, json, { mode: 0o600, flush: true });
-      await rename(draft, this.#file(provider));
-    } finally {
-      await rm(draft, { force: true });
-    }
+    const json = JSON.stringify({ ...saved, importedAt: new Date().toISOString() });
+    replaceFile(this.#file(provider), json, { isPrivate: true });
   }
 
   forget(provider: string): Promise<void> {
