@@ -8,8 +8,8 @@ mod migrations;
 use std::path::Path;
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
-use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::error::{Error, Result};
 use crate::job::{Ending, Input, Job, Output, State};
@@ -68,7 +68,7 @@ impl Journal {
                 "UPDATE jobs SET state = ?, settled_at = ?, error_code = ?, error_message = ?, error_hint = ?
                  WHERE request_id = ?",
                 params![
-                    state,
+                    stored_name(*state),
                     now,
                     error.map(|error| &error.code),
                     error.map(|error| &error.message),
@@ -141,11 +141,8 @@ const ENDINGS: [(State, &str); 4] = [
     (State::OutcomeUnknown, "outcome_unknown"),
 ];
 
-impl ToSql for State {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        let name = ENDINGS.iter().find(|(state, _)| state == self).map(|&(_, name)| name);
-        Ok(ToSqlOutput::Borrowed(name.map_or(ValueRef::Null, ValueRef::from)))
-    }
+fn stored_name(ending: State) -> Option<&'static str> {
+    ENDINGS.iter().find(|(state, _)| *state == ending).map(|&(_, name)| name)
 }
 
 impl FromSql for State {
