@@ -6,6 +6,7 @@ import evidence from "./evidence/index.ts";
 import fetchDomain from "./fetch/index.ts";
 import github from "./github/index.ts";
 import graph from "./graph/index.ts";
+import jobs from "./jobs/index.ts";
 import kg from "./kg/index.ts";
 import media from "./media/index.ts";
 import meta from "./meta/index.ts";
@@ -26,6 +27,7 @@ export const domains: readonly Domain[] = [
   graph,
   browser,
   desktop,
+  jobs,
   meta,
 ];
 

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import type { Authority } from "./authority.ts";
+import type { BrokerClient } from "./broker/client.ts";
+import type { Project } from "./broker/settings.ts";
 import { type BrowserPort, Browsers } from "./browser/port.ts";
 import { Ledger } from "./budgets/ledger.ts";
 import { ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
@@ -56,6 +58,8 @@ export interface Ports extends Call {
   extractPdf: PdfPort;
   /** Cua Driver, started on first use. Throws unless desktop control is switched on. */
   desktop(): Promise<DesktopPort>;
+  /** A client of the project's broker. It never starts one. */
+  broker(project: Project): Promise<BrokerClient>;
   /** The cookies that the user imported for a provider. A remote caller gets none. */
   login(provider: string): Promise<Login | undefined>;
   /** The version that the project's lockfile holds for one of these package names. */
@@ -152,6 +156,8 @@ export class Runtime {
           warn,
         }),
       desktop: () => this.#desktop.open(settings, call.signal),
+      broker: async (project) =>
+        (await import("./broker/client.ts")).clientFor(project, settings, this.#places.cwd, call.signal),
       lockedVersion: async (names) =>
         (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#places.cwd, call.authority),
       model: async () => call.hostModel ?? this.#operatorModel(settings),

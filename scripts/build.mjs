@@ -19,12 +19,13 @@ const jsonAsText = {
 
 /**
  * Pi supplies its own packages only to TypeScript, which it compiles, while it imports JavaScript natively.
- * So a tiny TypeScript entry takes pi-tui from Pi and lends it to the bundle.
+ * So a tiny TypeScript entry takes pi-tui from Pi and lends it to the bundle, with a way to import Pi itself.
  */
 const LENT_TUI = 'globalThis[Symbol.for("northstar.pi-tui")]';
 const PI_ENTRY = `import * as tui from "@earendil-works/pi-tui";
-export { default } from "./extension.js";
+import northstar from "./extension.js";
 ${LENT_TUI} = tui;
+export default (api) => northstar(api, () => import("@earendil-works/pi-coding-agent"));
 `;
 const lentTui = {
   name: "lent-tui",

@@ -19,6 +19,11 @@ export const servers: readonly ServerEntry[] = [
     summary: "Offer the enabled tools' commands over HTTP on loopback",
     load: () => import("./serve.ts"),
   },
+  {
+    words: "broker serve",
+    summary: "Run a project's durable jobs, in the foreground",
+    load: () => import("./broker.ts"),
+  },
 ];
 
 export async function loadServer({ words, summary, load }: ServerEntry): Promise<Server & Usage> {

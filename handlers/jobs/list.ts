@@ -1,0 +1,33 @@
+import * as v from "valibot";
+import { defineCommand } from "../command.ts";
+import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { wholeNumber, words } from "../shared/fields.ts";
+import { columns } from "../shared/text.ts";
+import { projectFields } from "./fields.ts";
+import { Row, rowOf } from "./receipt.ts";
+
+export default defineCommand({
+  id: "jobs.list",
+  summary: "List a project's jobs, newest first",
+  input: v.strictObject({
+    ...projectFields,
+    limit: v.optional(wholeNumber(1, 200, "How many to list"), 20),
+    cursor: v.optional(words(2000, "Go on from an earlier list")),
+  }),
+  output: v.object({ results: v.array(Row), nextCursor: v.optional(v.string()) }),
+  examples: [{ label: "The latest", input: { projectId: "demo" } }],
+
+  async run({ limit, cursor, ...project }, context) {
+    const before = decodeCursor(cursor, project, v.number());
+    const broker = await context.broker(project);
+    const { jobs, nextBefore } = await broker.ask("list", { limit, before });
+    const nextCursor = nextBefore === undefined ? undefined : encodeCursor(nextBefore, project);
+    return { data: { results: jobs.map(rowOf), nextCursor }, outcome: jobs.length > 0 ? "success" : "empty" };
+  },
+
+  render({ results, nextCursor }, style) {
+    if (results.length === 0) return "No jobs.";
+    const table = columns(results.map((job) => [job.requestId, job.state, job.model, job.createdAt]));
+    return nextCursor ? `${table}\n${style.dim(`More: repeat with cursor ${nextCursor}`)}` : table;
+  },
+});

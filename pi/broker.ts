@@ -1,0 +1,71 @@
+import { createInterface } from "node:readline";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { clientFor } from "../runtime/broker/client.ts";
+import type { Hosting } from "../runtime/broker/host.ts";
+import type { WireError } from "../runtime/broker/protocol.ts";
+import { BROKER_PROJECT_ID } from "../runtime/broker/settings.ts";
+import { ended, spawnTethered, workerCommand } from "../runtime/broker/spawn.ts";
+import { loadSettings } from "../runtime/config/load.ts";
+import { Failure } from "../runtime/failure.ts";
+import { tell } from "./slash.ts";
+
+/** Imports Pi's own package, which only the entry file can. */
+export type ImportPi = () => Promise<{ getPackageDir(): string }>;
+
+type Stop = () => Promise<void>;
+
+const HEALTH_TIMEOUT_MS = 2000;
+
+export function registerBroker(api: ExtensionAPI, importPi: ImportPi): void {
+  let own: Promise<Stop | undefined> | undefined;
+  api.on("session_start", async (_event, pi) => {
+    own ??= ensureBroker(pi, importPi);
+    await own;
+  });
+  api.on("session_shutdown", async () => {
+    const started = own;
+    own = undefined;
+    await (await started)?.();
+  });
+}
+
+/** Starts a broker unless a healthy one serves the project, and returns what stops that one alone. */
+async function ensureBroker(pi: ExtensionContext, importPi: ImportPi): Promise<Stop | undefined> {
+  const warn = ({ message, hint = "" }: Pick<WireError, "message" | "hint">): void =>
+    tell(pi, `Northstar's broker: ${message} ${hint}`.trim(), "warning");
+  try {
+    const { cwd } = pi;
+    const settings = await loadSettings(cwd);
+    const projectId = settings.get(BROKER_PROJECT_ID);
+    if (!projectId) return undefined;
+    const client = clientFor({ projectId }, settings, cwd, AbortSignal.timeout(HEALTH_TIMEOUT_MS));
+    if (await client.health().catch(() => false)) return undefined;
+    return await startHost({ projectId, cwd, piDir: (await importPi()).getPackageDir() }, warn);
+  } catch (error) {
+    warn(Failure.from(error));
+    return undefined;
+  }
+}
+
+async function startHost(hosting: Hosting, warn: (error: WireError) => void): Promise<Stop> {
+  const host = spawnTethered([...workerCommand("broker-host"), JSON.stringify(hosting)], process.env);
+  const exit = ended(host);
+  const { promise: reported, resolve } = Promise.withResolvers<true>();
+  createInterface({ input: host.stdout }).on("line", (line) => {
+    if (!line.startsWith("{")) return;
+    const { error }: { error?: WireError } = JSON.parse(line);
+    // Another session won the race, and its broker serves this one too.
+    if (error && error.code !== "already_running") warn(error);
+    resolve(true);
+  });
+  const first = await Promise.race([reported, exit]);
+  if (first !== true) {
+    throw new Failure("broker_unavailable", `Its host ended at once (${first}).`, {
+      hint: `To see why, run: northstar broker serve --project-id=${hosting.projectId}`,
+    });
+  }
+  return async () => {
+    host.stdin.end();
+    await exit;
+  };
+}
