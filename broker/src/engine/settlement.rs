@@ -89,7 +89,7 @@ impl Engine {
         error.message += " The job has ended, but its outcome is only in memory.";
         if let Some(live) = self.live.get_mut(&ending.request_id) {
             live.unsaved =
-                Some(error.hint("Free some space and keep the broker running. It retries each second."));
+                Some(error.hint("Keep the broker running while you fix that. It retries each second."));
             live.watchers.clear();
         }
         self.unsaved.push(ending);

@@ -49,7 +49,7 @@ impl Journal {
     /// Records each client's input in one commit, or none of them.
     pub fn admit<'a>(&mut self, starts: impl Iterator<Item = (&'a str, &'a Input)>, now: i64) -> Result<()> {
         let transaction = self.0.transaction()?;
-        let mut insert = transaction.prepare(
+        let mut insert = transaction.prepare_cached(
             "INSERT INTO jobs (request_id, client_id, fingerprint, model, created_at) VALUES (?, ?, ?, ?, ?)",
         )?;
         for (client_id, input) in starts {
