@@ -13,6 +13,8 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   library: () => import("./library.ts"),
   scaling: () => import("./scaling.ts"),
   browser: () => import("./browser.ts"),
+  broker: () => import("./broker.ts"),
+  crash: () => import("./crash.ts"),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
