@@ -10,8 +10,10 @@ import { dispatch, unknownCommand } from "./dispatch.ts";
 /** What a host can set for the whole app, or for one request as the third argument of `app.request`. */
 export interface Hooks {
   onProgress?: ((message: string) => void) | undefined;
-  /** Judges claims and writes answers, in place of `PI_NORTHSTAR_MODEL`. */
+  /** Judges claims, writes answers and steers research, in place of `PI_NORTHSTAR_MODEL`. */
   model?: Model | undefined;
+  /** Reaches the operator's steering model by name. With this, `model` never steers. */
+  openSteeringModel?: Call["openSteeringModel"];
   /** Asks a person. Without it, whatever needs their consent is refused. */
   confirm?: Call["confirm"];
 }
@@ -39,6 +41,7 @@ export function createApp(options: AppOptions = {}): App {
         signal: AbortSignal.any([request.signal, closing.signal]),
         progress: (message) => hooks.onProgress?.(message),
         hostModel: hooks.model,
+        openSteeringModel: hooks.openSteeringModel,
         confirm: hooks.confirm,
         nested: false,
       };

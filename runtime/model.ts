@@ -11,6 +11,11 @@ export interface ModelRequest {
   prompt: string;
   maxTokens: number;
   signal: AbortSignal;
+  /** For a host that keeps track of the research agent's calls. */
+  role?: "coverage_planner" | "researcher" | "synthesizer" | undefined;
+  stage?: string | undefined;
+  /** The JSON Schema of the reply. A model may ignore it, so the caller still validates. */
+  schema?: object | undefined;
 }
 
 /** A language model: text in, text out, with no tools. */
@@ -76,12 +81,43 @@ export type Steering = { reason: string } & (
 export function steering(settings: Settings, preferences: Preferences): Steering {
   const model = chosenModel(settings, preferences) ?? choiceOf(LEAF_MODEL, settings);
   const off = (reason: string): Steering => ({ enabled: false, model, reason });
-  if (settings.get(AGENT_STEERING) === "0") return off(`${AGENT_STEERING.name}=0 forces it off`);
-  if (preferences.agentEnabled === false) return off("set by /northstar agent off");
+  const veto = steeringVeto(settings, preferences);
+  if (veto) return off(veto);
   if (!model) return off("it needs a model: /northstar model provider/id");
   if (preferences.agentEnabled) return { enabled: true, model, reason: "set by /northstar agent on" };
   if (settings.get(LEAF_MODEL)) return { enabled: true, model, reason: `${LEAF_MODEL.name} is set` };
   return off("/northstar agent on turns it on");
+}
+
+function steeringVeto(settings: Settings, { agentEnabled }: Preferences): string | undefined {
+  if (settings.get(AGENT_STEERING) === "0") return `${AGENT_STEERING.name}=0 forces it off`;
+  return agentEnabled === false ? "set by /northstar agent off" : undefined;
+}
+
+/** The model that steers, or none, and why. */
+export interface Steerer {
+  model: Model | undefined;
+  reason: string;
+}
+
+/** Reaches the model that the operator chose. Throws a `Failure` if it can't. */
+export type OpenModel = (choice: ModelChoice) => Promise<Model>;
+
+/** An embedder's `own` model needs no opt-in, since passing it is one. A model that can't be opened doesn't steer. */
+export async function steerer(
+  settings: Settings,
+  preferences: Preferences,
+  { own, open }: { own: Model | undefined; open: OpenModel },
+): Promise<Steerer> {
+  if (own && !steeringVeto(settings, preferences)) return { model: own, reason: "the host supplied it" };
+  const { enabled, model, reason } = steering(settings, preferences);
+  if (!enabled) return { model: undefined, reason };
+  try {
+    return { model: await open(model), reason };
+  } catch (error) {
+    const { message, hint = "" } = Failure.from(error);
+    return { model: undefined, reason: `${message} ${hint}`.trim() };
+  }
 }
 
 function choiceOf(setting: OptionalSetting, settings: Settings): ModelChoice | undefined {
@@ -114,19 +150,29 @@ export function fromRegistry(registry: Pick<ModelRegistry, "complete">, model: P
 }
 
 /** Outside Pi, loads its registry from `agentDir`. The package is an optional peer. */
-export async function loadModel({ name, source }: ModelChoice, agentDir: string): Promise<Model> {
+export async function loadModel(choice: ModelChoice, agentDir: string): Promise<Model> {
   const pi = await import("@earendil-works/pi-coding-agent").catch((cause: unknown) => {
-    throw new Failure("not_configured", `${source} needs Pi's model registry, which is not installed.`, {
-      hint: "Install it beside Northstar: npm install -g @earendil-works/pi-coding-agent",
-      cause,
-    });
+    throw new Failure(
+      "not_configured",
+      `${choice.source} needs Pi's model registry, which is not installed.`,
+      {
+        hint: "Install it beside Northstar: npm install -g @earendil-works/pi-coding-agent",
+        cause,
+      },
+    );
   });
   const runtime = await pi.ModelRuntime.create({
     authPath: join(agentDir, "auth.json"),
     modelsPath: join(agentDir, "models.json"),
     allowModelNetwork: false,
   });
-  const registry = new pi.ModelRegistry(runtime);
+  return registeredModel(new pi.ModelRegistry(runtime), choice);
+}
+
+export function registeredModel(
+  registry: Pick<ModelRegistry, "find" | "complete">,
+  { name, source }: ModelChoice,
+): Model {
   const model = findModel(registry, name);
   if (model) return fromRegistry(registry, model);
   throw new Failure("invalid_setting", `Pi's registry has no model ${name}.`, {

@@ -14,9 +14,18 @@ import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
 import type { Locked } from "./lockfiles/locked.ts";
-import { chosenModel, loadModel, type Model } from "./model.ts";
+import {
+  chosenModel,
+  loadModel,
+  type Model,
+  type ModelChoice,
+  type OpenModel,
+  type Steerer,
+  steerer,
+} from "./model.ts";
 import { version } from "./package.ts";
 import type { PdfPort } from "./pdf.ts";
+import type { Preferences } from "./preferences.ts";
 import { Programs } from "./programs.ts";
 import type { Attempt, Warning } from "./result.ts";
 import { Databases } from "./store/storage.ts";
@@ -38,6 +47,8 @@ export interface Call {
   progress(message: string): void;
   /** The host's own model, such as Pi's active one. */
   hostModel?: Model | undefined;
+  /** The host's way to the operator's steering model. Where there is one, `hostModel` never steers. */
+  openSteeringModel?: OpenModel | undefined;
   /** Asks a person, where there is one. */
   confirm?: ((question: string) => Promise<boolean>) | undefined;
   /** Made by another command, with arguments that may come from a page. */
@@ -66,6 +77,8 @@ export interface Ports extends Call {
   lockedVersion(names: readonly string[]): Promise<Locked | undefined>;
   /** The host's model, or else the one that the operator set, if either exists. */
   model(): Promise<Model | undefined>;
+  /** The model that steers the research agent, if one may, and why or why not. */
+  steering(): Promise<Steerer>;
   attempts: Attempt[];
   warnings: Warning[];
   warn(code: string, message: string): void;
@@ -161,6 +174,11 @@ export class Runtime {
       lockedVersion: async (names) =>
         (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#places.cwd, call.authority),
       model: async () => call.hostModel ?? this.#operatorModel(settings),
+      steering: async () =>
+        steerer(settings, await this.#preferences(settings), {
+          own: call.openSteeringModel ? undefined : call.hostModel,
+          open: call.openSteeringModel ?? ((choice) => this.#open(choice)),
+        }),
       attempts: [],
       warnings,
       warn,
@@ -176,16 +194,23 @@ export class Runtime {
   }
 
   async #operatorModel(settings: Settings): Promise<Model | undefined> {
-    const { stateDir, agentDir } = this.#places;
+    const choice = chosenModel(settings, await this.#preferences(settings));
+    return choice && this.#open(choice);
+  }
+
+  async #open(choice: ModelChoice): Promise<Model> {
+    if (this.#model?.name !== choice.name) this.#model = await loadModel(choice, this.#places.agentDir);
+    return this.#model;
+  }
+
+  async #preferences(settings: Settings): Promise<Preferences> {
     const { readPreferences } = await import("./preferences.ts");
     // An embedder's own environment must lead to the file, or the user's model would be called unasked.
     const mayRead =
       !this.#options.env ||
       settings.find(STATE_DIR) ||
       settings.find({ name: "HOME", aliases: ["USERPROFILE"] });
-    const choice = chosenModel(settings, mayRead ? await readPreferences(stateDir) : {});
-    if (choice?.name !== this.#model?.name) this.#model = choice && (await loadModel(choice, agentDir));
-    return this.#model;
+    return mayRead ? readPreferences(this.#places.stateDir) : {};
   }
 
   #client(settings: Settings): HttpClient {
