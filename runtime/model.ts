@@ -22,6 +22,7 @@ export interface ModelRequest {
 export interface Model {
   name: string;
   contextTokens?: number | undefined;
+  takesImages?: boolean | undefined;
   complete(request: ModelRequest): Promise<string>;
 }
 
@@ -138,6 +139,7 @@ export function fromRegistry(registry: Pick<ModelRegistry, "complete">, model: P
   return {
     name: `${model.provider}/${model.id}`,
     contextTokens: model.contextWindow,
+    takesImages: model.input.includes("image"),
     async complete({ system, prompt, maxTokens, signal }) {
       const messages = [{ role: "user" as const, content: prompt, timestamp: Date.now() }];
       const reply = await registry.complete(model, { systemPrompt: system, messages }, { maxTokens, signal });

@@ -21,7 +21,7 @@ export async function toDocument(
   const isFirstLook = input.offset === undefined && window.offset === 0 && !window.passages;
   const outline = isFirstLook && window.nextOffset !== undefined ? outlineOf(snapshot) : undefined;
   const about = { sourceId, url, finalUrl, title, author, published, contentType, status };
-  return { ...about, ...window, outline, totalChars, sha256, fetchedAt };
+  return { ...about, ...window, outline, generated: snapshot.generated, totalChars, sha256, fetchedAt };
 }
 
 async function windowOf(

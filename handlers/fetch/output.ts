@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Step, Style } from "../command.ts";
+import type { Image, Step, Style } from "../command.ts";
 import { CheckedClaim, CitedPassage, describeMismatch, renderCited } from "../shared/claims/shapes.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { ListItem, renderListItem } from "../shared/records.ts";
@@ -44,6 +44,13 @@ function renderClaim({ claim, verdict, passages, mismatches, judgedBy }: Checked
     ...mismatches.map((mismatch) => `  ${describeMismatch(mismatch)}`),
     ...passages.map((passage) => renderCited(passage, style)),
   ].join("\n");
+}
+
+export function images(data: ReadOutput): Image[] {
+  if (!("documents" in data)) return [];
+  return data.documents.flatMap(({ pictures = [] }) =>
+    pictures.map(({ data, mimeType }) => ({ data, mimeType })),
+  );
 }
 
 export function nextSteps(data: ReadOutput): Step[] {

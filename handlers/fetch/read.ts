@@ -12,11 +12,12 @@ import { FETCH_TIMEOUT_MS } from "./body.ts";
 import { toDocument } from "./document.ts";
 import { assertCoherent, DEFAULT_MAX_PAGES, ReadInput, targetsOf } from "./input.ts";
 import { CACHE_SECONDS, readLive } from "./live.ts";
-import { nextSteps, ReadOutput, render } from "./output.ts";
+import { images, nextSteps, ReadOutput, render } from "./output.ts";
 import { processorSettings, SCRAPLING } from "./processors/settings.ts";
 import type { Reading } from "./reading.ts";
 import { readStored } from "./stored.ts";
 import { resolveTarget } from "./target.ts";
+import { PDFTOPPM, TESSERACT, visionSettings } from "./vision/settings.ts";
 
 const READS_AT_ONCE = 5;
 const DOCS = "https://nodejs.org/api/sqlite.html";
@@ -49,8 +50,9 @@ export default defineCommand({
     ...processorSettings,
     ...cookieSettings,
     ...modelSettings,
+    ...visionSettings,
   ],
-  programs: [SCRAPLING],
+  programs: [PDFTOPPM, TESSERACT, SCRAPLING],
   deadlineMs: 600_000,
 
   async run(input, context) {
@@ -71,6 +73,7 @@ export default defineCommand({
 
   render,
   nextSteps,
+  images,
 
   capabilities: async (context) => [
     { name: "read pages, text, JSON, PDFs and image metadata", available: true, detail: "built in" },
@@ -101,12 +104,12 @@ async function gather(
 }
 
 async function present(
-  { snapshot, cached, failure, fragment }: Saved,
+  { snapshot, cached, failure, fragment, pictures }: Saved,
   input: ReadInput,
   context: Context,
 ): Promise<ReadDocument> {
   const error = failure && mapStrings(failure.info, (text) => context.settings.redact(text));
-  return { ...(await toDocument(snapshot, input, context, fragment)), cached, error };
+  return { ...(await toDocument(snapshot, input, context, fragment)), cached, pictures, error };
 }
 
 async function answer(

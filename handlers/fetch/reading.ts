@@ -1,6 +1,7 @@
 import type { Failure } from "../../runtime/failure.ts";
 import type { Warning } from "../../runtime/result.ts";
 import type { Snapshot, SnapshotDraft } from "../../runtime/store/snapshots.ts";
+import type { Picture } from "../shared/document.ts";
 import { count, oneLine, shorten, stripControls } from "../shared/text.ts";
 import { pageUrl } from "../shared/url.ts";
 import type { Body } from "./body.ts";
@@ -15,6 +16,8 @@ export interface Reading {
   cached?: boolean;
   fragment?: string | undefined;
   failure?: Failure | undefined;
+  /** For the host's model, where `hostSees`. They are not stored. */
+  pictures?: Picture[] | undefined;
 }
 
 export type Origin = Pick<SnapshotDraft, "url" | "variant" | "private">;

@@ -10,6 +10,21 @@ export const Passage = v.object({
 });
 export type Passage = v.InferOutput<typeof Passage>;
 
+const Generated = v.object({
+  kind: v.picklist(["description", "ocr", "analysis", "transcript"]),
+  by: v.pipe(v.string(), v.description("The program, or service/model")),
+  of: v.optional(v.pipe(v.string(), v.description("The part that it was made from, such as page 3"))),
+  text: v.string(),
+  cut: v.optional(v.pipe(v.boolean(), v.description("Its maker stopped before the end"))),
+});
+
+export const Picture = v.object({
+  label: v.pipe(v.string(), v.description("What it shows, such as page 3")),
+  mimeType: v.string(),
+  data: v.pipe(v.string(), v.description("Base64")),
+});
+export type Picture = v.InferOutput<typeof Picture>;
+
 export const ReadDocument = v.object({
   sourceId: v.string(),
   url: v.string(),
@@ -38,6 +53,15 @@ export const ReadDocument = v.object({
     ),
   ),
   passages: v.optional(v.array(Passage)),
+  generated: v.optional(
+    v.pipe(
+      v.array(Generated),
+      v.description("Made by a model or OCR: not the source's words, and no evidence"),
+    ),
+  ),
+  pictures: v.optional(
+    v.pipe(v.array(Picture), v.description("Only for a host's model that takes images. Never stored.")),
+  ),
   sha256: v.pipe(v.string(), v.description("Of the whole stored text, as UTF-8")),
   fetchedAt: v.string(),
   cached: v.optional(v.pipe(v.boolean(), v.description("Served from the store, with no request"))),

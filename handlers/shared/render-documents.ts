@@ -10,7 +10,13 @@ export function renderDocuments(
   return shown
     .map((document) => {
       const ids = documents.length > 1 ? `${responseId} ${document.sourceId}` : responseId;
-      return [header(document, ids, style), body(document, style), outline(document, style)]
+      return [
+        header(document, ids, style),
+        body(document, style),
+        ...generated(document, style),
+        pictures(document, style),
+        outline(document, style),
+      ]
         .filter(Boolean)
         .join("\n\n");
     })
@@ -40,6 +46,19 @@ function extent({ content, offset, totalChars, passages, error }: ReadDocument):
 function body({ content, passages, error }: ReadDocument, style: Style): string {
   if (!passages || error) return content.trimEnd();
   return passages.map((passage) => renderPassage(passage, style)).join("\n\n") || "Nothing in it matches.";
+}
+
+/** Quoted line by line, so that it can't pass for the source's text by faking its own end. */
+function generated({ generated = [] }: ReadDocument, style: Style): string[] {
+  return generated.map(({ kind, of, by, text, cut }) => {
+    const label = `Generated ${kind === "ocr" ? "OCR" : kind}${of ? ` of ${of}` : ""}, by ${by}${cut ? ", cut short" : ""}`;
+    return `${style.dim(`[${label}. Not the source's own text; it may be wrong.]`)}\n${text.replace(/^/gm, "> ")}`;
+  });
+}
+
+function pictures({ pictures = [] }: ReadDocument, style: Style): string {
+  const labels = pictures.map(({ label }) => label).join(", ");
+  return labels && style.dim(`[Attached, in order: ${labels}]`);
 }
 
 /** Only the headings past what was shown, since the rest have just been read. */

@@ -7,6 +7,18 @@ import type { Storage } from "./storage.ts";
 export type DocumentStatus =
   "complete" | "partial" | "blocked" | "not_found" | "needs_javascript" | "unreadable" | "failed";
 
+/** Text that a model or OCR made from a source. It is never the source's own words. */
+export interface Generated {
+  kind: "description" | "ocr" | "analysis" | "transcript";
+  /** The program, or service/model. */
+  by: string;
+  /** The part that it was made from, such as `page 3`. */
+  of?: string | undefined;
+  text: string;
+  /** Its maker stopped before the end. */
+  cut?: boolean | undefined;
+}
+
 export interface SnapshotDraft {
   /** A `page` was read. A `hit` is only a search result's snippet. A `failure` is never written to disk. */
   kind: "page" | "hit" | "failure";
@@ -20,6 +32,10 @@ export interface SnapshotDraft {
   contentType: string;
   status: DocumentStatus;
   content: string;
+  /** Apart from `content`, which alone is indexed, searched and quoted. */
+  generated?: Generated[] | undefined;
+  /** For a source with pictures: the means there were to read them. It is reused only under the same. */
+  sight?: string | undefined;
   /** Where each `#fragment` of the page falls in `content`. */
   anchors?: Record<string, number> | undefined;
   warnings?: Warning[] | undefined;
@@ -105,7 +121,8 @@ function staysInMemory(snapshot: Snapshot): boolean {
 function identify(draft: SnapshotDraft): Snapshot {
   const sha256 = hash("sha256", draft.content);
   const identity = [draft.kind, draft.url, draft.variant, draft.finalUrl, draft.title, draft.status, sha256];
-  const sourceId = `s_${shortHash(JSON.stringify(identity))}`;
+  const seen = [draft.generated, draft.sight].filter((part) => part !== undefined);
+  const sourceId = `s_${shortHash(JSON.stringify([...identity, ...seen]))}`;
   return { ...draft, sourceId, sha256, fetchedAt: new Date().toISOString() };
 }
 
