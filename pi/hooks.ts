@@ -1,12 +1,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Hooks } from "../handlers/app.ts";
-import { fromRegistry, registeredModel } from "../runtime/model.ts";
+import { findModel, fromRegistry, registeredModel } from "../runtime/model.ts";
+import type { Host } from "./host.ts";
 
-/** What Pi lends a call: its active model, and its user when there is one to ask. */
-export function hooksOf({ model, modelRegistry, hasUI, ui }: ExtensionContext): Hooks {
+/** What Pi lends a call: its active model, a way to the steering model, and its user when there is one to ask. */
+export function hooksOf({ model, modelRegistry, hasUI, ui }: ExtensionContext, host: Host): Hooks {
   return {
     model: model && fromRegistry(modelRegistry, model),
-    openSteeringModel: async (choice) => registeredModel(modelRegistry, choice),
+    // Chosen once, before any call, so that nothing the peer may have started is repeated through the registry.
+    async openSteeringModel(choice) {
+      const peer = await host.subagents();
+      const contextTokens = findModel(modelRegistry, choice.name)?.contextWindow;
+      return (await peer.negotiate(choice.name, contextTokens)) ?? registeredModel(modelRegistry, choice);
+    },
     confirm: hasUI ? (question) => ui.confirm("Northstar", question) : undefined,
   };
 }

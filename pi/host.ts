@@ -1,7 +1,8 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { EventBus, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../handlers/app.ts";
 import { latestGrant } from "../runtime/browser/companion/index.ts";
 import type { Result } from "../runtime/result.ts";
+import type { SubagentsPeer } from "./subagents.ts";
 
 /** One step in the life of a tool call. */
 export interface Activity {
@@ -22,6 +23,18 @@ export class Host {
   readonly activity: Activity[] = [];
   readonly #listeners = new Set<() => void>();
   readonly #apps = new Map<Caller, Promise<App>>();
+  readonly #events: EventBus;
+  #subagents: Promise<SubagentsPeer> | undefined;
+
+  constructor(events: EventBus) {
+    this.#events = events;
+  }
+
+  /** One for the session, since its limit on parallel runs holds across calls. */
+  subagents(): Promise<SubagentsPeer> {
+    this.#subagents ??= import("./subagents.ts").then(({ SubagentsPeer }) => new SubagentsPeer(this.#events));
+    return this.#subagents;
+  }
 
   /** Tools call as `model`. Slash commands, which a person typed, call as `operator`. */
   app(authority: Caller, cwd: string): Promise<App> {
@@ -36,7 +49,10 @@ export class Host {
   async call(commandId: string, input: object, pi: ExtensionContext, signal?: AbortSignal): Promise<Result> {
     const { callCommand } = await import("../handlers/client.ts");
     const { hooksOf } = await import("./hooks.ts");
-    return callCommand(await this.app("operator", pi.cwd), commandId, input, { ...hooksOf(pi), signal });
+    return callCommand(await this.app("operator", pi.cwd), commandId, input, {
+      ...hooksOf(pi, this),
+      signal,
+    });
   }
 
   record(event: Omit<Activity, "at">): void {

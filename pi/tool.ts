@@ -32,7 +32,7 @@ export function defineTool(tool: Tool, host: Host): ToolDefinition {
         host.record({ callId, tool: name, text });
         onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       };
-      const options = { ...hooksOf(pi), signal, onProgress };
+      const options = { ...hooksOf(pi, host), signal, onProgress };
       const { text, images, result } = await runTool(tool, given, { app, settings }, options);
       const { outcome, attempts, error } = result;
       host.record({ callId, tool: name, text: subject, result: { outcome, attempts, error } });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { access, constants, glob, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Authority } from "./authority.ts";
@@ -10,6 +10,13 @@ const MODEL_READABLE = /\.(pdf|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|mp4|m4v|mo
 export interface LocalFile {
   url: string;
   bytes: Uint8Array<ArrayBuffer>;
+}
+
+export interface FoundFile {
+  url: string;
+  /** With no symbolic link in it. */
+  fullPath: string;
+  size: number;
 }
 
 /** Local files, as far as one caller's authority reaches. */
@@ -32,9 +39,18 @@ export class Files {
 
   /** `path` may be relative to the working directory, or a `file:` URL. */
   async read(path: string, maxBytes: number): Promise<LocalFile> {
+    const { url, fullPath } = await this.find(path, maxBytes);
+    return {
+      url,
+      bytes: await readFile(fullPath).catch((error) => Promise.reject(readFailure(path, error))),
+    };
+  }
+
+  /** Checks a file as `read` does, for a program that will open it itself. */
+  async find(path: string, maxBytes: number): Promise<FoundFile> {
     try {
-      const file = await this.#locate(path);
-      const stats = await stat(file);
+      const fullPath = await this.#locate(path);
+      const stats = await stat(fullPath);
       if (!stats.isFile())
         throw new Failure("unreadable", `${path} is not a file.`, { hint: "Name one file." });
       if (stats.size > maxBytes) {
@@ -42,15 +58,9 @@ export class Files {
           hint: "Split it and read the parts.",
         });
       }
-      return { url: pathToFileURL(file).href, bytes: await readFile(file) };
+      return { url: pathToFileURL(fullPath).href, fullPath, size: stats.size };
     } catch (error) {
-      if (error instanceof Failure) throw error;
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") {
-        throw new Failure("unreadable", `Can't read ${path}: ${messageOf(error)}.`);
-      }
-      throw new Failure("not_found", `There is no file at ${path}.`, {
-        hint: "Check the path. A web address starts with https://.",
-      });
+      throw readFailure(path, error);
     }
   }
 
@@ -71,9 +81,36 @@ export class Files {
     }
   }
 
+  /** Refuses now what `write` would refuse later, for work that costs too much to lose. It creates nothing. */
+  async assertWritable(paths: readonly string[]): Promise<void> {
+    const isOperator = this.#authority === "operator";
+    const files = paths.map(this.#resolve);
+    for (const [index, file] of files.entries()) {
+      const refusal = (why: string): Failure =>
+        new Failure("unwritable", `Can't write ${paths[index]}: ${why}.`, { hint: "Choose another path." });
+      if (!isOperator) await this.#assertMayWrite(file);
+      if (files.indexOf(file) < index) throw refusal("it is named twice");
+      const existing = nearestExisting(file);
+      const isFolder = (await stat(existing)).isDirectory();
+      if (existing === file && (isFolder || !isOperator)) throw refusal("it already exists");
+      if (existing !== file && !isFolder) throw refusal(`${existing} is not a folder`);
+      await access(existing, constants.W_OK).catch((error) => Promise.reject(refusal(messageOf(error))));
+    }
+  }
+
+  /** At most `limit` of the files that a glob matches, in order. Only the operator may list files. */
+  async matching(pattern: string, limit: number): Promise<string[]> {
+    if (this.#authority !== "operator") throw new Failure("forbidden", "This caller can't list local files.");
+    const found: string[] = [];
+    for await (const path of glob(pattern, { cwd: this.#resolve(".") })) {
+      const stats = await stat(this.#resolve(path)).catch(() => undefined);
+      if (stats?.isFile() && found.push(path) === limit) break;
+    }
+    return found.sort();
+  }
+
   async #assertMayWrite(file: string): Promise<void> {
-    let existing = dirname(file);
-    while (!existsSync(existing)) existing = dirname(existing);
+    const existing = nearestExisting(dirname(file));
     const fromCwd = relative(
       await realpath(this.#resolve(".")),
       join(await realpath(existing), relative(existing, file)),
@@ -98,6 +135,19 @@ export class Files {
     assertModelMayRead(target, await realpath(cwd));
     return target;
   }
+}
+
+function readFailure(path: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if ((error as NodeJS.ErrnoException).code !== "ENOENT")
+    return new Failure("unreadable", `Can't read ${path}: ${messageOf(error)}.`);
+  return new Failure("not_found", `There is no file at ${path}.`, {
+    hint: "Check the path. A web address starts with https://.",
+  });
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
 function assertModelMayRead(file: string, cwd: string): void {

@@ -7,6 +7,7 @@ export default {
     search: () => import("./search.ts"),
     paper: () => import("./paper.ts"),
     citations: () => import("./citations.ts"),
+    deep: () => import("./deep.ts"),
     read: () => import("./read.ts"),
   },
 } satisfies Domain;

@@ -17,6 +17,7 @@ const TOOLS: Record<string, () => Promise<{ default: Tool }>> = {
   code_search: () => import("./code-search.ts"),
   web_docs_search: () => import("./web-docs-search.ts"),
   web_docs_fetch: () => import("./web-docs-fetch.ts"),
+  web_research: () => import("./web-research.ts"),
 };
 
 export const toolNames: readonly string[] = Object.keys(TOOLS);
@@ -47,13 +48,22 @@ export async function loadTool(name: string): Promise<Tool> {
 /** In the table's order, each with the operator's own `guidance` in place of its own. */
 export function enabledTools(settings: Settings): Promise<Tool[]> {
   const enabled = settings.get(NATIVE_TOOLS);
-  const loading = toolNames.filter((name) => enabled.includes(name)).map(loadTool);
+  const loading = toolNames
+    .filter((name) => enabled.includes(name) && !isVetoed(name, settings))
+    .map(loadTool);
   return Promise.all(loading.map(async (tool) => guided(await tool, settings)));
 }
 
+function isVetoed(name: string, { tools }: Settings): boolean {
+  return name === "web_research" && tools.deepResearch?.enabled === false;
+}
+
 function guided(tool: Tool, { tools }: Settings): Tool {
-  const { promptSnippet = tool.promptSnippet, promptGuidelines = tool.promptGuidelines } =
-    tools.guidance?.[tool.name] ?? {};
+  const ownSection = tool.name === "web_research" ? tools.deepResearch?.guidance : undefined;
+  const { promptSnippet = tool.promptSnippet, promptGuidelines = tool.promptGuidelines } = {
+    ...ownSection,
+    ...tools.guidance?.[tool.name],
+  };
   return { ...tool, promptSnippet, promptGuidelines };
 }
 
@@ -61,9 +71,11 @@ export function toolCapabilities({ settings }: { settings: Settings }): Capabili
   const enabled = settings.get(NATIVE_TOOLS);
   return toolNames.map((name) => ({
     name: `${name} tool`,
-    available: enabled.includes(name),
-    detail: enabled.includes(name)
-      ? "offered to the model"
-      : `switch it on in /tools, or add it to ${NATIVE_TOOLS.name}`,
+    available: enabled.includes(name) && !isVetoed(name, settings),
+    detail: isVetoed(name, settings)
+      ? "deepResearch.enabled is false in tools.json"
+      : enabled.includes(name)
+        ? "offered to the model"
+        : `switch it on in /tools, or add it to ${NATIVE_TOOLS.name}`,
   }));
 }

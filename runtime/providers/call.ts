@@ -95,7 +95,7 @@ async function exchangeWithRetry<Input, Output>(
   const attempt = (): Promise<Output> =>
     withinBudget(provider, input, ports, () => exchange(provider, input, ports, deadline - Date.now()));
   const retryOnce = async (error: unknown): Promise<Output> => {
-    const delayMs = retryDelay(Failure.from(error));
+    const delayMs = provider.neverRetry ? undefined : retryDelay(Failure.from(error));
     if (delayMs === undefined || Date.now() + delayMs >= deadline) throw error;
     await sleep(delayMs, undefined, { signal: ports.signal });
     await awaitTurn(provider, ports, deadline - Date.now()).catch(() => Promise.reject(error));

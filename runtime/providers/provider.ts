@@ -40,6 +40,8 @@ export interface Provider<Input, Output> extends Service {
   cost?(input: Input, options: ProviderOptions): number;
   /** What it did cost, where `cost` is only the most that it could. */
   billed?(output: Output, input: Input): number;
+  /** A call costs too much to repeat unasked. */
+  neverRetry?: boolean;
   /** Requests that must come first, such as opening a session. Returns headers for the call itself. */
   handshake?(
     send: (request: ProviderRequest) => Promise<ProviderReply>,

@@ -16,6 +16,8 @@ export async function everyToolCall() {
     if (url.pathname.includes("/topics/")) return json([{ id: 7, title: "A hot topic", created: 1e9 }]);
     if (url.pathname.includes("/dql"))
       return json({ hits: 1, data: [{ entity: { id: "E1", name: "Acme" } }] });
+    if (url.pathname === "/search" && body.includes("outputSchema"))
+      return json({ results: [], output: { content: "A deep answer.", grounding: [] } });
     if (url.pathname === "/search")
       return json({ results: [{ url: "https://a.test/", title: "An example" }] });
     if (!url.searchParams.has("libraryId")) return json({ results: [{ id: "/honojs/hono", title: "Hono" }] });
@@ -45,6 +47,7 @@ export async function everyToolCall() {
     { tool: "browser", args: { action: "navigate", url: web.guideUrl }, holds: "await backup(" },
     { tool: "web_fetch", args: { url: web.guideUrl, raw: true }, holds: "<pre>" },
     { tool: "web_read", args: (last: string) => ({ contentId: last.match(/\br_\w+/)[0] }), holds: "<pre>" },
+    { tool: "web_research", args: { query: "backup" }, holds: "A deep answer. (unverified, uncited)" },
     { tool: "code_search", args: { query: "backup" }, holds: "An example" },
     { tool: "web_docs_search", args: { libraryName: "hono" }, holds: "/honojs/hono" },
     { tool: "web_docs_fetch", args: { libraryId: "/honojs/hono", query: "start" }, holds: "new Hono()" },

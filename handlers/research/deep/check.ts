@@ -1,0 +1,89 @@
+import type { Snapshot } from "../../../runtime/store/snapshots.ts";
+import type { Context } from "../../command.ts";
+import { checkClaim } from "../../shared/claims/check.ts";
+import { hasCheckableParts } from "../../shared/claims/mismatches.ts";
+import { describeMismatch } from "../../shared/claims/shapes.ts";
+import { Source } from "../../shared/claims/source.ts";
+import { tokensOf } from "../../shared/claims/tokens.ts";
+import { draftOf } from "../../shared/keep.ts";
+import { oneLine, shorten } from "../../shared/text.ts";
+import { pageIdentity, pageUrl, webUrl } from "../../shared/url.ts";
+import type { ExaReply } from "./exa.ts";
+import type { Checked, Finding, Removal } from "./report.ts";
+import { BARE_URL, type Statement, statementsOf } from "./statements.ts";
+
+/** Fewer words than this are in a source by chance. */
+const MIN_QUOTED_TOKENS = 4;
+const EXCERPT_CHARS = 400;
+const COPY_NOTE = {
+  code: "third_party_copy",
+  message: "This is Exa's copy of the page, which may be cut or old.",
+};
+
+/** Stores Exa's copies of its sources, and checks each statement against those that it cites. */
+export function checkAnswer({ results, output }: ExaReply, { store }: Context): Checked {
+  const pages = results.flatMap(({ url, title, publishedDate, text, highlights }) => {
+    const address = webUrl(url);
+    // Highlights are extracts, and may come from beyond the end of `text`. Summaries are generated, so no evidence.
+    const content = [text, ...highlights.filter((part) => !text.includes(part))].join("\n\n").trim();
+    if (!address || content === "") return [];
+    const page = { url: pageUrl(address), title: `${title || address.host} (Exa's copy)`, content };
+    const draft = draftOf({ ...page, published: publishedDate ?? undefined, partial: true }, "exa");
+    return { draft: { ...draft, warnings: [COPY_NOTE] }, excerpt: highlights[0] ?? text };
+  });
+  const { responseId, snapshots } = store.snapshots.save(pages.map(({ draft }) => draft));
+  const copies = new Copies(snapshots);
+  const statements = output ? statementsOf(output) : [];
+  const judged = statements.map((statement) => judge(statement, copies));
+  const findings = judged.filter((each) => "verdict" in each);
+  store.library.cite(findings.flatMap(({ sourceIds }) => sourceIds));
+
+  const cited = new Set(statements.flatMap(({ grounding, links }) => [...grounding, ...links]));
+  return {
+    findings,
+    removed: judged.filter((each) => "reason" in each),
+    droppedCitations: [...cited].filter((url) => !copies.of(url)),
+    sources: snapshots.map(({ sourceId, url, title }, index) => ({
+      sourceId,
+      url,
+      title,
+      excerpt: shorten(oneLine(pages[index]?.excerpt ?? ""), EXCERPT_CHARS),
+    })),
+    responseId,
+  };
+}
+
+function judge({ field, text, grounding, links }: Statement, copies: Copies): Finding | Removal {
+  const cited = links.length > 0 ? links : grounding;
+  if (cited.length === 0) return { field, text, verdict: "uncited", sourceIds: [] };
+  const sources = [...new Set(cited.flatMap((url) => copies.of(url) ?? []))];
+  if (sources.length === 0 || links.some((url) => !copies.of(url)))
+    return { field, text, reason: "It cites a page that Exa returned no text of." };
+
+  const claim = text.replace(BARE_URL, "");
+  const { verdict, mismatches, passages } = checkClaim(claim, sources);
+  if (mismatches.length > 0) return { field, text, reason: mismatches.map(describeMismatch).join(" ") };
+  if (verdict === "quoted" && tokensOf(claim).length >= MIN_QUOTED_TOKENS)
+    return { field, text, verdict, sourceIds: passages.map(({ sourceId }) => sourceId) };
+  const sourceIds = sources.map(({ snapshot }) => snapshot.sourceId);
+  return { field, text, verdict: hasCheckableParts(claim) ? "matched" : "unchecked", sourceIds };
+}
+
+/** Indexes a copy only once it is cited: most of a hundred never are. */
+class Copies {
+  readonly #snapshots: Map<string, Snapshot>;
+  readonly #indexed = new Map<Snapshot, Source>();
+
+  constructor(snapshots: Snapshot[]) {
+    this.#snapshots = new Map(snapshots.map((snapshot) => [pageIdentity(new URL(snapshot.url)), snapshot]));
+  }
+
+  of(url: string): Source | undefined {
+    const address = webUrl(url);
+    const snapshot = address && this.#snapshots.get(pageIdentity(new URL(pageUrl(address))));
+    if (!snapshot) return undefined;
+    const source = this.#indexed.get(snapshot) ?? new Source(snapshot);
+    this.#indexed.set(snapshot, source);
+    return source;
+  }
+}
