@@ -6,9 +6,20 @@ import type { Service } from "../runtime/providers/provider.ts";
 import type { Outcome, Result } from "../runtime/result.ts";
 import type { Ports } from "../runtime/runtime.ts";
 
+/** What a nested call gets less of than its caller has. */
+export interface Limits {
+  signal: AbortSignal;
+  withoutModel: true;
+}
+
 export interface Context extends Ports {
   /** Runs another domain's command under this call's authority, signal and deadline. */
-  call<Data>(commandId: string, input: object, output: v.GenericSchema<unknown, Data>): Promise<Result<Data>>;
+  call<Data>(
+    commandId: string,
+    input: object,
+    output: v.GenericSchema<unknown, Data>,
+    limits?: Limits,
+  ): Promise<Result<Data>>;
 }
 
 export interface Reply<Data> {

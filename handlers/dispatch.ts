@@ -74,8 +74,17 @@ async function run(
 function contextFor(runtime: Runtime, ports: Ports): Context {
   return {
     ...ports,
-    async call(commandId, input, output) {
-      const { data, ...result } = await dispatch(runtime, commandId, input, { ...ports, nested: true });
+    async call(commandId, input, output, limits) {
+      const limited = limits && {
+        ...limits,
+        hostModel: undefined,
+        signal: AbortSignal.any([ports.signal, limits.signal]),
+      };
+      const { data, ...result } = await dispatch(runtime, commandId, input, {
+        ...ports,
+        ...limited,
+        nested: true,
+      });
       ports.signal.throwIfAborted();
       return data === undefined ? result : { ...result, data: v.parse(output, data) };
     },

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { AgentRuns } from "./agent-runs.ts";
 import type { Authority } from "./authority.ts";
 import type { BrokerClient } from "./broker/client.ts";
 import type { Project } from "./broker/settings.ts";
@@ -49,6 +50,8 @@ export interface Call {
   hostModel?: Model | undefined;
   /** The host's way to the operator's steering model. Where there is one, `hostModel` never steers. */
   openSteeringModel?: OpenModel | undefined;
+  /** Keeps `model()` from giving one, for a caller that counts its own model calls. */
+  withoutModel?: boolean | undefined;
   /** Asks a person, where there is one. */
   confirm?: ((question: string) => Promise<boolean>) | undefined;
   /** Made by another command, with arguments that may come from a page. */
@@ -79,6 +82,7 @@ export interface Ports extends Call {
   model(): Promise<Model | undefined>;
   /** The model that steers the research agent, if one may, and why or why not. */
   steering(): Promise<Steerer>;
+  agentRuns(): Promise<AgentRuns>;
   attempts: Attempt[];
   warnings: Warning[];
   warn(code: string, message: string): void;
@@ -173,12 +177,13 @@ export class Runtime {
         (await import("./broker/client.ts")).clientFor(project, settings, this.#places.cwd, call.signal),
       lockedVersion: async (names) =>
         (await import("./lockfiles/locked.ts")).lockedVersion(names, this.#places.cwd, call.authority),
-      model: async () => call.hostModel ?? this.#operatorModel(settings),
+      model: async () => (call.withoutModel ? undefined : (call.hostModel ?? this.#operatorModel(settings))),
       steering: async () =>
         steerer(settings, await this.#preferences(settings), {
           own: call.openSteeringModel ? undefined : call.hostModel,
           open: call.openSteeringModel ?? ((choice) => this.#open(choice)),
         }),
+      agentRuns: async () => new (await import("./agent-runs.ts")).AgentRuns(this.#places.stateDir),
       attempts: [],
       warnings,
       warn,

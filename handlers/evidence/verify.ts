@@ -4,14 +4,14 @@ import { modelSettings } from "../../runtime/model.ts";
 import { decodeText } from "../../runtime/text.ts";
 import { type Context, defineCommand, type Style } from "../command.ts";
 import { availableModel } from "../shared/ask.ts";
+import { findings, MEANINGS, Report, tally, type VerifiedClaim } from "../shared/claims/report.ts";
+import { reportPage } from "../shared/claims/report-page.ts";
 import { renderCited } from "../shared/claims/shapes.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
 import { flag, words } from "../shared/fields.ts";
 import { count, shorten } from "../shared/text.ts";
 import { verifyCitation } from "./verify/check.ts";
 import { citationsIn } from "./verify/citations.ts";
-import { reportPage } from "./verify/page.ts";
-import { findings, MEANINGS, Report, tally, type VerifiedClaim } from "./verify/report.ts";
 import { CitedPages } from "./verify/sources.ts";
 
 const MAX_REPORT_SIZE = 500_000;

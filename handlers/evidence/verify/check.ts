@@ -2,11 +2,11 @@ import type { Model } from "../../../runtime/model.ts";
 import type { Context } from "../../command.ts";
 import { checkClaim, judgeClaim } from "../../shared/claims/check.ts";
 import { hasCheckableParts } from "../../shared/claims/mismatches.ts";
+import type { VerifiedClaim } from "../../shared/claims/report.ts";
 import type { CheckedClaim } from "../../shared/claims/shapes.ts";
 import type { Source } from "../../shared/claims/source.ts";
 import { tokensOf } from "../../shared/claims/tokens.ts";
 import type { Citation } from "./citations.ts";
-import type { VerifiedClaim } from "./report.ts";
 import type { CitedPage, CitedPages } from "./sources.ts";
 
 /** Fewer words than this, such as a bare link's title, are in the source by chance. */

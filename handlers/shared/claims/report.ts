@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { CheckedClaim, CLAIM_VERDICTS, describeMismatch } from "../../shared/claims/shapes.ts";
+import { CheckedClaim, CLAIM_VERDICTS, describeMismatch } from "./shapes.ts";
 
 export const VerifiedClaim = v.object({
   ...CheckedClaim.entries,

@@ -1,10 +1,10 @@
 import { html, raw } from "hono/html";
-import { quotationsOf } from "../../shared/claims/mismatches.ts";
-import { isNumeral } from "../../shared/claims/numbers.ts";
-import type { CitedPassage } from "../../shared/claims/shapes.ts";
-import { type Token, tokensOf } from "../../shared/claims/tokens.ts";
-import { plainText } from "../../shared/markdown.ts";
+import { plainText } from "../markdown.ts";
+import { quotationsOf } from "./mismatches.ts";
+import { isNumeral } from "./numbers.ts";
 import { findings, MEANINGS, type Report, tally, type VerifiedClaim } from "./report.ts";
+import type { CitedPassage } from "./shapes.ts";
+import { type Token, tokensOf } from "./tokens.ts";
 
 type Html = ReturnType<typeof html>;
 
