@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   passages: () => import("./passages.ts"),
   verify: () => import("./verify.ts"),
   library: () => import("./library.ts"),
+  agent: () => import("./agent.ts"),
   scaling: () => import("./scaling.ts"),
   browser: () => import("./browser.ts"),
   broker: () => import("./broker.ts"),

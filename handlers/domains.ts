@@ -1,3 +1,4 @@
+import agent from "./agent/index.ts";
 import browser from "./browser/index.ts";
 import type { Command, Domain } from "./command.ts";
 import desktop from "./desktop/index.ts";
@@ -27,6 +28,7 @@ export const domains: readonly Domain[] = [
   graph,
   browser,
   desktop,
+  agent,
   jobs,
   meta,
 ];

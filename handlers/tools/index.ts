@@ -12,6 +12,7 @@ const TOOLS: Record<string, () => Promise<{ default: Tool }>> = {
   graph: () => import("./graph.ts"),
   browser: () => import("./browser.ts"),
   desktop: () => import("./desktop.ts"),
+  agent: () => import("./agent.ts"),
   web_read: () => import("./web-read.ts"),
   web_fetch: () => import("./web-fetch.ts"),
   code_search: () => import("./code-search.ts"),

@@ -45,6 +45,7 @@ export async function everyToolCall() {
     },
     { tool: "desktop", args: { action: "status" }, holds: "PI_SEARCH_DESKTOP_AUTOMATION=1" },
     { tool: "browser", args: { action: "navigate", url: web.guideUrl }, holds: "await backup(" },
+    { tool: "agent", args: { query: "What does the backup copy?" }, holds: "copies more pages" },
     { tool: "web_fetch", args: { url: web.guideUrl, raw: true }, holds: "<pre>" },
     { tool: "web_read", args: (last: string) => ({ contentId: last.match(/\br_\w+/)[0] }), holds: "<pre>" },
     { tool: "web_research", args: { query: "backup" }, holds: "A deep answer. (unverified, uncited)" },

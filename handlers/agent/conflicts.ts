@@ -1,0 +1,49 @@
+import { mismatchesOf } from "../shared/claims/mismatches.ts";
+import type { CitedPassage } from "../shared/claims/shapes.ts";
+import { Source } from "../shared/claims/source.ts";
+import { sentencesOf } from "../shared/sentences.ts";
+import type { Dossier } from "./dossier.ts";
+import { excerptOf, type Finding } from "./findings.ts";
+import { coverage } from "./wording.ts";
+
+const MAX_CONFLICTS = 2;
+const MAX_SENTENCES = 40;
+const MAX_SENTENCE_CHARS = 400;
+const SAME_WORDS = 0.7;
+
+/** Pairs of sentences from different pages that have different numbers amid the same words. */
+export function conflictsIn(passages: CitedPassage[], dossier: Dossier): Finding[] {
+  const sentences = passages
+    .flatMap(sentencesWithin)
+    .filter(({ text }) => /\d/.test(text) && text.length <= MAX_SENTENCE_CHARS)
+    .slice(0, MAX_SENTENCES);
+  const disagree = (one: CitedPassage, other: CitedPassage): boolean =>
+    one.sourceId !== other.sourceId &&
+    coverage(one.text, other.text) >= SAME_WORDS &&
+    mismatchesOf(one.text, [new Source({ ...dossier.page(other.sourceId), content: other.text })]).some(
+      ({ kind, found }) => kind !== "quotation" && found,
+    );
+  return sentences
+    .map((one, index) => [
+      one,
+      ...sentences
+        .slice(index + 1)
+        .filter((other) => disagree(one, other))
+        .slice(0, 1),
+    ])
+    .filter(({ length }) => length > 1)
+    .slice(0, MAX_CONFLICTS)
+    .flatMap((pair, index) =>
+      pair.map((sentence) => ({ ...excerptOf(sentence), dispute: `numbers ${index}` })),
+    );
+}
+
+function sentencesWithin(passage: CitedPassage): CitedPassage[] {
+  return [...passage.text.matchAll(/^[^#\n].*/gm)].flatMap(({ 0: line, index }) =>
+    sentencesOf(line).map((span) => {
+      const text = line.slice(span.start, span.end).trimEnd();
+      const start = passage.start + index + span.start;
+      return { ...passage, text, start, end: start + text.length };
+    }),
+  );
+}

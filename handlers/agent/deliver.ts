@@ -1,0 +1,61 @@
+import * as v from "valibot";
+import { Failure } from "../../runtime/failure.ts";
+import type { Context, Reply, Style } from "../command.ts";
+import { reportPage } from "../shared/claims/report-page.ts";
+import { words } from "../shared/fields.ts";
+import { count } from "../shared/text.ts";
+import type { Usage } from "./bounds.ts";
+import { verifyOffline } from "./settle.ts";
+import type { Ending, ResearchReport } from "./shapes.ts";
+
+export const FILE_FIELDS = {
+  output: v.optional(words(2048, "Also write the report to this Markdown file")),
+  html: v.optional(
+    v.pipe(
+      v.string("must be text"),
+      v.regex(/\.html?$/i, "must name an .html file"),
+      v.description("Also write a page with each claim beside its source to this file"),
+    ),
+  ),
+};
+
+/** An ended run as a reply, with the files that were asked for. */
+export async function deliver(
+  { report, outcome, warnings, error }: Ending,
+  { output, html }: { output?: string | undefined; html?: string | undefined },
+  context: Context,
+): Promise<Reply<ResearchReport>> {
+  for (const { code, message } of warnings) context.warn(code, message);
+  const data = { ...report };
+  if (error) return { data, failure: new Failure(error.code, error.message, error) };
+  try {
+    if (output) data.outputPath = await context.files.write(output, report.reportText);
+    if (html) {
+      const checked = await verifyOffline(report.reportText, context);
+      data.htmlPath = await context.files.write(
+        html,
+        await reportPage({ ...checked, file: output ?? report.jobId }),
+      );
+    }
+  } catch (cause) {
+    // The report was paid for, so it is returned all the same.
+    return { data, failure: Failure.from(cause) };
+  }
+  return { data, outcome };
+}
+
+export function describeUsage({ searches, fetches, modelCalls }: Usage): string {
+  return [
+    count(searches, "search", "searches"),
+    count(fetches, "read"),
+    count(modelCalls, "model call"),
+  ].join(", ");
+}
+
+export function renderReport(
+  { reportText, jobId, used, outputPath, htmlPath }: ResearchReport,
+  style: Style,
+): string {
+  const files = [outputPath, htmlPath].flatMap((path) => (path ? `Wrote ${path}` : []));
+  return [reportText, style.dim(`Run ${jobId}: ${describeUsage(used)}.`), ...files].join("\n");
+}

@@ -1,0 +1,128 @@
+import * as v from "valibot";
+import { count, oneLine, shorten } from "../shared/text.ts";
+import { EFFORT } from "./bounds.ts";
+import type { Dossier } from "./dossier.ts";
+import { keyOf, read, Search, search, searchLibrary } from "./lanes.ts";
+import { listed, numbered, type Pilot } from "./pilot.ts";
+import { keywordsOf, sentencesIn } from "./wording.ts";
+import type { Work } from "./work.ts";
+
+const MAX_PARTS = 6;
+const MAX_PART_CHARS = 200;
+/** Writing, judging, repairing and judging again come before any further steering. */
+const CALLS_TO_WRITE = 4;
+
+const SCHOLARLY = /\b(papers?|stud(y|ies)|trials?|meta-analys[ie]s|preprints?|arxiv|doi|literature)\b/i;
+const CODE_HOSTED = /\b(github|repos?|repositor(y|ies)|open[- ]source)\b/i;
+/** As in "in `hono`" or "the `zod` package". */
+const LIBRARY = /\b(?:in|with|using) `([@\w][\w./@-]*)`|`([@\w][\w./@-]*)` (?:library|package|crate|docs)/i;
+
+const SEARCH_FORM = `A search is {"lane": "web", "query": "..."}. The other lanes are "research" (papers), "github"
+(repositories, by two or three keywords) and "docs" (a package's documentation; add "library": "its name").`;
+
+const Plan = v.object({ parts: v.array(v.string()), searches: v.array(Search) });
+const Review = v.object({ searches: v.array(Search) });
+type Plan = v.InferOutput<typeof Plan>;
+
+/** Plans, then searches and reads in rounds. Returns the parts of the question. */
+export async function gather(dossier: Dossier, pilot: Pilot, work: Work): Promise<string[]> {
+  const { query, depth, bounds } = work.record;
+  const effort = EFFORT[depth];
+  const { parts, searches } = await plan(pilot, work);
+  // The library is the operator's reading history.
+  if (work.context.authority !== "remote") dossier.addFromLibrary(await searchLibrary(query, work), parts);
+
+  const made = new Set<string>();
+  let queue = searches;
+  for (let round = 1; round <= bounds.rounds && work.left("fetches") > 0; round++) {
+    const fresh = new Map(
+      queue.map((each) => [keyOf(each), each] as const).filter(([key]) => !made.has(key)),
+    );
+    const due = [...fresh.values()].slice(0, Math.min(effort.searchesPerRound, work.left("searches")));
+    for (const each of due) made.add(keyOf(each));
+    if (due.length > 0) work.enter(`Round ${round}: ${count(due.length, "search", "searches")}`);
+    const hauls = await Promise.all(due.map((each) => search(each, work)));
+    for (const haul of hauls.toReversed()) dossier.add(haul, "searches");
+
+    const share = Math.ceil(bounds.fetches / bounds.rounds);
+    const urls = dossier.takeLeads(Math.min(Math.max(effort.readsPerRound, share), work.left("fetches")));
+    if (due.length + urls.length === 0) break;
+    if (urls.length > 0) work.enter(`Round ${round}: reading ${count(urls.length, "page")}`);
+    for (const haul of await Promise.all(urls.map((url) => read(url, work)))) dossier.add(haul, "reads");
+    if (round === bounds.rounds || work.left("fetches") === 0) break;
+
+    const followUps = await review(round, parts, [...made], dossier, pilot, work);
+    if (followUps.length === 0 && round >= effort.leastRounds) break;
+    queue = [...followUps, ...fresh.values()];
+  }
+  return parts;
+}
+
+async function plan(pilot: Pilot, work: Work): Promise<Plan> {
+  const { query, depth } = work.record;
+  const own = planByRule(query, depth === "deep");
+  if (!pilot.canAfford(CALLS_TO_WRITE + 1)) return own;
+  work.enter("Planning");
+  const planned = await pilot.ask({
+    stage: "plan",
+    role: "coverage_planner",
+    instructions: `Plan research. Split the question into the parts that an answer must cover, as at most ${MAX_PARTS}
+short questions, and choose up to ${EFFORT[depth].searchesPerRound} searches. ${SEARCH_FORM}
+Reply {"parts": ["..."], "searches": [...]}.`,
+    task: `Question: ${query}`,
+    evidence: "Nothing has been read yet.",
+    reply: Plan,
+    maxTokens: 2000,
+  });
+  const parts = (planned?.parts ?? []).map((part) => shorten(oneLine(part), MAX_PART_CHARS)).filter(Boolean);
+  return {
+    parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : own.parts,
+    searches: planned?.searches.length ? planned.searches : own.searches,
+  };
+}
+
+function planByRule(query: string, isDeep: boolean): Plan {
+  const questions = sentencesIn(oneLine(query)).filter((sentence) => /[?？]$/.test(sentence));
+  const parts = questions.length > 1 && questions.length <= MAX_PARTS ? questions : [oneLine(query)];
+  const keywords = keywordsOf(query);
+  const library = query.match(LIBRARY)?.slice(1).find(Boolean);
+  const searches: Search[] = [{ lane: "web", query }];
+  if (library) searches.push({ lane: "docs", query, library });
+  if (CODE_HOSTED.test(query)) {
+    const subject = keywords.filter(
+      (word) => !CODE_HOSTED.test(word) && word !== "open" && word !== "source",
+    );
+    searches.push({ lane: "github", query: subject.slice(0, 3).join(" ") || query });
+  }
+  if (isDeep || SCHOLARLY.test(query)) searches.push({ lane: "research", query: keywords.join(" ") });
+  if (isDeep && parts.length > 1)
+    searches.push(...parts.map((part): Search => ({ lane: "web", query: part })));
+  return { parts, searches };
+}
+
+/** The searches that what is still missing calls for. */
+async function review(
+  round: number,
+  parts: string[],
+  made: string[],
+  dossier: Dossier,
+  pilot: Pilot,
+  work: Work,
+): Promise<Search[]> {
+  if (pilot.canAfford(CALLS_TO_WRITE + 1) && work.left("searches") > 0) {
+    work.enter(`Round ${round}: judging coverage`);
+    const reviewed = await pilot.ask({
+      stage: `review-${round}`,
+      role: "researcher",
+      instructions: `Judge whether the passages answer every part of the question. If so, reply {"searches": []}.
+If not, reply {"searches": [...]} with new searches for what is missing or disputed. ${SEARCH_FORM}`,
+      task: `Question: ${work.record.query}\n${listed(parts)}\nSearches made: ${JSON.stringify(made)}`,
+      evidence: numbered(dossier.evidence(parts, pilot.room / 2)),
+      reply: Review,
+      maxTokens: 2000,
+    });
+    if (reviewed) return reviewed.searches;
+  }
+  const open = parts.filter((part) => !dossier.seemsToAnswer(part));
+  return open.map((part) => ({ lane: "web", query: keywordsOf(part).join(" ") || part }));
+}

@@ -1,0 +1,37 @@
+import { codeSpan, escapeLineStarts } from "../shared/html/markdown/escape.ts";
+import { headingOf, linesOf, plainText } from "../shared/markdown.ts";
+import { oneLine, shorten } from "../shared/text.ts";
+
+/* Text from pages and models, written so that Markdown finds no link, citation or structure in it. */
+
+export const ADDRESS = /(?:[a-z]{2,10}:\/\/|www\.)[^\s<>"]*[^\s<>".,;:!?)]/gi;
+/** Escapes would not do: GFM links an escaped address, and `verify` reads an escaped [1] as a citation. */
+const ACTIVE = /[`*_~\\<[\]@]|&#?\w+;|:\/\/|www\./i;
+const MAX_UNVERIFIED_CHARS = 200;
+
+export function inert(text: string): string {
+  const words = oneLine(text).split(" ");
+  return escapeLineStarts(words.map((word) => (ACTIVE.test(word) ? codeSpan(word) : word)).join(" "));
+}
+
+/** Words that passed no check, set apart from prose. */
+export function unverified(text: string): string {
+  return codeSpan(shorten(oneLine(text).replace(ADDRESS, "(address)"), MAX_UNVERIFIED_CHARS) || "(empty)");
+}
+
+/** A passage as the lines of a block quote. None starts with a dash, which would read as its attribution. */
+export function quotedLines(markdown: string): string[] {
+  const lines = [...linesOf(markdown)].filter(({ text }) => /[^\s|:-]/.test(text));
+  const body = lines.slice(
+    Math.max(
+      0,
+      lines.findIndex((line) => !headingOf(line)),
+    ),
+  );
+  return body
+    .map(({ text, isCode }) => {
+      if (isCode) return /^[\s>]*(?:```|~~~)/.test(text) ? "…" : codeSpan(text);
+      return inert(plainText(text).replace(/^(?:[\s>#—–]|[-*] |--)+/, ""));
+    })
+    .filter(Boolean);
+}

@@ -1,0 +1,74 @@
+import * as v from "valibot";
+import { count } from "../shared/text.ts";
+import { EFFORT } from "./bounds.ts";
+import { checkDrafts, Draft, type Rejected } from "./check.ts";
+import type { Dossier } from "./dossier.ts";
+import type { Findings } from "./findings.ts";
+import { listed, numbered, type Pilot } from "./pilot.ts";
+import type { Work } from "./work.ts";
+
+const CLAIM_FORM = `A claim is {"text": "one plain sentence", "passages": [2], "part": 1}: the passages that state it, and
+the part of the question that it answers. Keep to the passages' language, terms and numbers. Write no links or Markdown.`;
+
+const Written = v.object({ claims: v.array(Draft) });
+const Repaired = v.object({ claims: v.array(v.object({ ...Draft.entries, replaces: v.number() })) });
+
+/** A model's claims that pass the checks. One that fails is repaired once, then removed. */
+export async function writeClaims(
+  parts: string[],
+  dossier: Dossier,
+  pilot: Pilot,
+  work: Work,
+): Promise<Findings> {
+  const { query, depth } = work.record;
+  const evidence = pilot.lapse ? [] : dossier.evidence(parts, pilot.room);
+  if (evidence.length === 0) return { findings: [], removed: [] };
+  const asked = { role: "synthesizer", reply: Written, maxTokens: 8000 } as const;
+  const task = `Question: ${query}\n${listed(parts)}`;
+
+  work.enter("Writing");
+  const written = await pilot.ask({
+    ...asked,
+    stage: "write",
+    instructions: `Answer the question from the numbered passages alone, in at most ${EFFORT[depth].claims} claims, the
+most direct answer first. ${CLAIM_FORM} Where sources disagree, give each side a claim, and both the same "dispute": "a".
+Leave out a part that the passages don't answer. Reply {"claims": [...]}.`,
+    task,
+    evidence: numbered(evidence),
+  });
+  const drafts = written?.claims.slice(0, EFFORT[depth].claims) ?? [];
+  work.enter(`Checking ${count(drafts.length, "claim")}`);
+  const first = await checkDrafts(drafts, evidence, { stage: "judge", dossier, pilot });
+  const ending = (rejected: Rejected[], repaired: Findings["findings"] = []): Findings => ({
+    findings: [...first.passed, ...repaired],
+    removed: rejected.map(({ text, reason }) => ({ text, reason })),
+    model: pilot.name,
+  });
+  if (first.rejected.length === 0 || !pilot.canAfford(1)) return ending(first.rejected);
+
+  work.enter(`Repairing ${count(first.rejected.length, "claim")}`);
+  const faults = first.rejected.map(
+    ({ text, reason }, index) => `Failed claim ${index + 1}: ${text}\nFault: ${reason}`,
+  );
+  const repaired = await pilot.ask({
+    ...asked,
+    stage: "repair",
+    instructions: `Correct each failed claim so that the numbered passages state it, or leave it out. ${CLAIM_FORM}
+Add "replaces": the number of the failed claim. Reply {"claims": [...]}.`,
+    task,
+    evidence: [numbered(evidence), ...faults].join("\n\n"),
+    reply: Repaired,
+  });
+  const repairs = first.rejected.map((failed, index) => ({
+    failed,
+    repair: repaired?.claims.find(({ replaces }) => replaces === index + 1),
+  }));
+  const redrafts = repairs.flatMap(({ failed: { part, dispute }, repair }) =>
+    repair ? { part, dispute, ...repair } : [],
+  );
+  const second = await checkDrafts(redrafts, evidence, { stage: "judge-repairs", dossier, pilot });
+  return ending(
+    [...repairs.flatMap(({ failed, repair }) => (repair ? [] : failed)), ...second.rejected],
+    second.passed,
+  );
+}
