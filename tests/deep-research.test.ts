@@ -175,7 +175,7 @@ test("a call's values come before the operator's, and those before the mode's", 
 test("text and nested answers are checked too", async () => {
   const replies = [
     {
-      content: `It is 503 metres long.[1](${BRIDGE}) It has 9 lanes.[1][2]`,
+      content: `## Size\nIt is 503 metres long.[1](${BRIDGE}) It has 9 lanes.[1][2] See ${INVENTED}_(1).`,
       grounding: [cite("content", BRIDGE)],
     },
     { content: { spans: [{ metres: 503, lanes: 9 }] }, grounding: [cite("spans[0]", BRIDGE)] },
@@ -184,7 +184,8 @@ test("text and nested answers are checked too", async () => {
   const { call } = testApp({ env });
   expect((await call("research.deep", { query: "q" })).data).toMatchObject({
     findings: [{ text: "It is 503 metres long.", verdict: "quoted" }],
-    removed: [{ text: "It has 9 lanes." }],
+    removed: [{ text: "It has 9 lanes." }, { reason: expect.stringContaining("no text") }],
+    droppedCitations: [`${INVENTED}_(1)`],
   });
   const { data } = await call("research.deep", { query: "q", reportFormat: "json" });
   expect(JSON.parse(data.report)).toMatchObject({

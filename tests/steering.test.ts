@@ -1,10 +1,14 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { createEventBus } from "@earendil-works/pi-coding-agent";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { hooksOf } from "../pi/hooks.ts";
 import { Host } from "../pi/host.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { scratch } from "./support/app.ts";
+import { testPi } from "./support/pi.ts";
 import { actAsPeer } from "./support/subagents-peer.ts";
+import { smallWeb } from "./support/web.ts";
 
 const LEAF = { PI_NORTHSTAR_LEAF_MODEL: "p/leaf" };
 const REQUEST = { system: "Plan.", prompt: "Why?", maxTokens: 50, signal: new AbortController().signal };
@@ -24,10 +28,10 @@ async function inPi(methods, env = LEAF) {
   const sent = methods && actAsPeer(events, methods);
   const complete = vi.fn(async () => ({ stopReason: "stop", content: [{ type: "text", text: "from Pi" }] }));
   const modelRegistry = {
-    find: (provider, id) => (provider === "p" ? { provider, id } : undefined),
+    find: (provider, id) => (provider === "p" ? { provider, id, input: [] } : undefined),
     complete,
   };
-  const hooks = hooksOf({ model: { provider: "p", id: "active" }, modelRegistry }, new Host(events));
+  const hooks = hooksOf({ model: modelRegistry.find("p", "active"), modelRegistry }, new Host(events));
   const steerer = await steering(env, { hostModel: hooks.model, openSteeringModel: hooks.openSteeringModel });
   return { ...steerer, sent, complete };
 }
@@ -131,4 +135,44 @@ test.each([
   expect(sent("start")).toHaveLength(most);
   finish({ state: "completed" });
   expect(await Promise.all(calls)).toHaveLength(6);
+});
+
+async function researchInPi(withPeer: boolean) {
+  const web = await smallWeb();
+  const turns = [{ tool: "agent", args: { query: "What does the backup copy?" } }];
+  const env = { ...web.env, PI_SEARCH_NATIVE_TOOLS: "agent", PI_NORTHSTAR_LEAF_MODEL: "mock/m" };
+  const { prompt, model, cwd } = await testPi(turns, env);
+  const [peer, log] = [join(cwd, "peer.ts"), join(cwd, "starts.json")];
+  writeFileSync(
+    peer,
+    `import { writeFileSync } from "node:fs";
+    import { actAsPeer } from ${JSON.stringify(resolve("tests/support/subagents-peer.ts"))};
+    export default function (pi) {
+      const capabilities = { outputModes: ["text", "structured-v1"] };
+      const sent = actAsPeer(pi.events, { negotiate: ({ modelId }) => ({ compatible: true, modelId, capabilities }) });
+      pi.on("tool_result", () => writeFileSync(${JSON.stringify(log)}, JSON.stringify(sent("start"))));
+    }`,
+  );
+  const extensions = [resolve("dist/pi.ts"), ...(withPeer ? [peer] : [])];
+  const { toolResults } = await prompt(["--no-extensions", ...extensions.flatMap((path) => ["-e", path])]);
+  // Neither model gives a plan, so the report falls back on evidence.
+  expect(toolResults).toMatchObject([{ isError: false, result: { details: { outcome: "degraded" } } }]);
+  expect(toolResults[0].result.content[0].text).toContain("mock/m did not reply in the form asked for");
+  return {
+    throughRegistry: model.bodies().filter(({ tools }) => !tools?.length),
+    throughPeer: withPeer ? JSON.parse(readFileSync(log, "utf8")) : [],
+  };
+}
+
+test("in the real Pi, a second extension runs the steering model", async () => {
+  expect(await researchInPi(true)).toMatchObject({
+    throughRegistry: [],
+    throughPeer: [
+      { modelId: "mock/m", outputSchema: { type: "object" }, correlation: { role: "coverage_planner" } },
+    ],
+  });
+});
+
+test("in the real Pi with no peer, its registry does", async () => {
+  expect((await researchInPi(false)).throughRegistry).toMatchObject([{ model: "m" }]);
 });

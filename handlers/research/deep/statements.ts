@@ -13,11 +13,12 @@ export interface Statement {
   links: string[];
 }
 
-export const BARE_URL = /https?:\/\/(?:[^\s<>()]|\([^\s()]*\))*[^\s<>().,;:!?"'”\]]/g;
+export const BARE_URL = /https?:\/\/(?:[^\s<>()]|\([^\s()]*\))+(?<![.,;:!?"'”\]])/g;
 const LINK = /!?\[([^[\]]*)\]\(((?:[^\s()]|\([^\s()]*\))*)\)/g;
 /** Exa doesn't say what these number, so they can't be followed. */
 const MARKER = /(?: |(?<=[.,;!?\]]))\[\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*\](?:\[\d{1,3}\])*(?!\()/g;
-const LINE_START = /^\s*(?:#{1,6}|[-*+>]|\d{1,3}[.)])\s+/;
+const HEADING = /^#{1,6} /;
+const LINE_START = /^\s*(?:[-*+>]|\d{1,3}[.)])\s+/;
 /** A link that only cites, and comes after its sentence's full stop. */
 const TRAILING_LINKS = /([.!?])((?: ?\[\d{1,3}\]\([^\s()]*\))+)/g;
 
@@ -42,6 +43,7 @@ export function statementsOf({ content, grounding }: NonNullable<ExaReply["outpu
 
 function sentencesIn(value: string): string[] {
   return value.split("\n").flatMap((given) => {
+    if (HEADING.test(given)) return [];
     const line = given.replace(LINE_START, "").replace(MARKER, "").replace(TRAILING_LINKS, "$2$1");
     return sentencesOf(line).map(({ start, end }) => line.slice(start, end));
   });
