@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -7,61 +6,20 @@ import { WebSocket, WebSocketServer } from "ws";
 import { prove } from "../chrome/protocol.ts";
 import { Bridge, post } from "../runtime/browser/companion/bridge.ts";
 import { checkDestination } from "../runtime/browser/companion/destination.ts";
-import { CompanionFolder } from "../runtime/browser/companion/folder.ts";
 import { Grant } from "../runtime/browser/companion/grant.ts";
-import { companionSession, latestGrant } from "../runtime/browser/companion/index.ts";
+import { companionSession } from "../runtime/browser/companion/index.ts";
 import { requireBrowser } from "../runtime/browser/find.ts";
 import { Browsers } from "../runtime/browser/port.ts";
 import { BROWSER_EXECUTABLE } from "../runtime/browser/settings.ts";
 import { loadSettings } from "../runtime/config/load.ts";
 import { scratch } from "./support/app.ts";
+import { freePort, installed, usersBrowser } from "./support/companion.ts";
 import { send, serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
 
 const SLOW = { timeout: 120_000 };
 const OTHER_ID = "a".repeat(32);
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
-
-async function freePort() {
-  const { origin, stop } = await serve(() => {});
-  await stop();
-  return Number(new URL(origin).port);
-}
-
-/** Chromium with the extension in `folder`, and with no way to any name but localhost. */
-async function usersBrowser(folder: string) {
-  const home = scratch();
-  const flags = [
-    ...["--headless", "--no-sandbox", "--disable-gpu", "--no-first-run", "--no-proxy-server"],
-    ...["--disable-background-networking", "--disable-component-update", "--disable-sync"],
-    "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ...[`--user-data-dir=${home}`, `--load-extension=${folder}`, "about:blank"],
-  ];
-  const env = { PATH: process.env.PATH, HOME: home };
-  const child = spawn(requireBrowser(await loadSettings(home, env)), flags, { env, detached: true });
-  child.stderr.resume();
-  const closed = once(child, "close");
-  let isRunning = true;
-  const quit = async () => {
-    if (isRunning) process.kill(-child.pid, "SIGKILL");
-    isRunning = false;
-    await closed;
-  };
-  onTestFinished(quit);
-  return { quit };
-}
-
-async function installed(extraEnv = {}) {
-  const home = scratch();
-  const port = await freePort();
-  const env = { HOME: home, NORTHSTAR_ALLOW_RANGES: "127.0.0.1/32", NORTHSTAR_CHROME_BRIDGE_PORT: `${port}` };
-  const settingsWith = (more) => loadSettings(home, { ...env, ...extraEnv, ...more });
-  const settings = await settingsWith({});
-  const folder = new CompanionFolder(home, "chromium");
-  await folder.install(settings);
-  onTestFinished(() => latestGrant()?.end("the test ended"));
-  return { folder, settings, settingsWith, port };
-}
 
 /** One server under two hostnames. */
 async function twoSites() {

@@ -8,6 +8,7 @@ export const DEFAULT_MAX_PAGES = 10;
 const MAX_CHARS = 50_000;
 
 const Target = words(2048, "A URL or a local file");
+const TIMESTAMP = /^\d{1,5}(:[0-5]\d){0,2}(\.\d+)?(-\d{1,5}(:[0-5]\d){0,2}(\.\d+)?)?$/;
 
 export const ReadInput = v.strictObject({
   url: v.optional(Target),
@@ -34,6 +35,14 @@ export const ReadInput = v.strictObject({
   ),
   full: flag("Keep the whole page, navigation included"),
   pages: v.optional(words(200, "PDF pages to read, such as 3-5,9 (at most 100 a read)")),
+  timestamp: v.optional(
+    v.pipe(
+      words(40, "Take a video's frame at this time, such as 1:23, or frames over a range: 1:00-2:30"),
+      v.regex(TIMESTAMP, "must be a time like 1:23, 1:02:03 or 83, or a range like 1:00-2:30"),
+    ),
+  ),
+  frames: v.optional(wholeNumber(1, 12, "How many frames to take (default 4, or 1 at a single time)")),
+  saveFrames: v.optional(words(2048, "Save the frames in this folder, as JPEG files")),
   render: flag("Run the page's scripts in a browser first, even if it has text without them"),
   fresh: flag("Skip the cache"),
   responseId: v.optional(words(64, "Read an earlier result again, with no network")),
@@ -46,7 +55,13 @@ export const ReadInput = v.strictObject({
 export type ReadInput = v.InferOutput<typeof ReadInput>;
 type Field = keyof ReadInput;
 
+const FRAME_FIELDS: Field[] = ["timestamp", "frames", "saveFrames"];
+
 const EXCLUSIVE: [Field, Field[]][] = [
+  ...FRAME_FIELDS.map((field): [Field, Field[]] => [
+    field,
+    ["responseId", "siteMap", "claims", "pages", "render"],
+  ]),
   ["responseId", ["url", "urls", "siteMap", "full", "pages", "fresh", "render"]],
   ["url", ["urls"]],
   ["query", ["findText", "offset", "prompt"]],
@@ -71,6 +86,8 @@ export function assertCoherent(input: ReadInput): void {
     refuse("A `prompt` and answer `mode` go together.", "Give both, or use `query` for passages.");
   if (has("topK") && !has("query") && !has("prompt")) refuse("`topK` needs a `query`.");
   if (has("maxPages") && !has("siteMap")) refuse("`maxPages` needs `siteMap`.");
+  if (asksForFrames(input) && (targetsOf(input).length > 1 || input.mode === "raw"))
+    refuse("Frames are taken from one video at a time, and not in raw `mode`.");
   for (const [field, others] of EXCLUSIVE) {
     const other = others.find(has);
     if (has(field) && other)
@@ -83,6 +100,10 @@ export function assertCoherent(input: ReadInput): void {
       "Leave it out. `offset` and `limit` return part of the body.",
     );
   }
+}
+
+export function asksForFrames(input: ReadInput): boolean {
+  return FRAME_FIELDS.some((field) => input[field] !== undefined);
 }
 
 export function targetsOf({ url, urls = [] }: ReadInput): string[] {

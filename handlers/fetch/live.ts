@@ -14,6 +14,7 @@ import { readThroughService } from "./routes.ts";
 import { profileFor, readSignedIn } from "./signed-in.ts";
 import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
+import { readVideo, withStandIn } from "./video/index.ts";
 
 export const CACHE_SECONDS = defineSetting({
   name: "NORTHSTAR_CACHE_SECONDS",
@@ -32,13 +33,15 @@ export async function readLive(target: string, input: ReadInput, context: Contex
   let url = withoutPassword(target);
   try {
     const place = await resolveTarget(target, context);
+    if (typeof place !== "string") url = pageUrl(place);
+    const video = await readVideo(place, input, context);
+    if (video) return video;
     if (typeof place === "string") {
       if (input.render)
         context.warn("ignored_argument", "`render` was ignored: it applies only to web pages.");
       const body = await openFile(place, context);
       return toReading(body, await extract(body, input, context), { url: body.url, variant });
     }
-    url = pageUrl(place);
     const profile = profileFor(place, context);
     if (profile) {
       if (input.render)
@@ -52,13 +55,12 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     }
     const signedIn = place.username !== "" || place.password !== "";
     const cached = input.fresh || input.render || signedIn ? undefined : fromCache(url, variant, context);
-    if (cached) return { snapshot: cached, cached: true, fragment: fragmentOf(place) };
-
-    const served =
-      variant === "" && !signedIn && !input.render
+    const served = cached
+      ? { snapshot: cached, cached: true }
+      : variant === "" && !signedIn && !input.render
         ? await readThroughService(place, url, context)
         : undefined;
-    if (served) return { ...served, fragment: fragmentOf(place) };
+    if (served) return { ...(await withStandIn(served, place, context)), fragment: fragmentOf(place) };
 
     const [body, extracted] = await readPage(place, input, context);
     const direct = toReading(body, extracted, { url, variant, private: signedIn || undefined });

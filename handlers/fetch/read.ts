@@ -17,6 +17,7 @@ import { processorSettings, SCRAPLING } from "./processors/settings.ts";
 import type { Reading } from "./reading.ts";
 import { readStored } from "./stored.ts";
 import { resolveTarget } from "./target.ts";
+import { videoPrograms, videoSettings } from "./video/settings.ts";
 import { PDFTOPPM, TESSERACT, visionSettings } from "./vision/settings.ts";
 
 const READS_AT_ONCE = 5;
@@ -33,6 +34,10 @@ export default defineCommand({
     { label: "One section of it", input: { urls: [`${DOCS}#class-session`] } },
     { label: "Only its best passages", input: { urls: [DOCS], query: "busy timeout", topK: 3 } },
     { label: "Part of a local PDF", input: { urls: ["./paper.pdf"], pages: "3-5" } },
+    {
+      label: "Save frames of a video",
+      input: { urls: ["./talk.mp4"], timestamp: "1:00-2:30", frames: 6, saveFrames: "frames" },
+    },
     { label: "Go on, with no network", input: { responseId: "r_1f0c9a7be214", offset: 30_000 } },
     {
       label: "Check a claim against it",
@@ -51,8 +56,9 @@ export default defineCommand({
     ...cookieSettings,
     ...modelSettings,
     ...visionSettings,
+    ...videoSettings,
   ],
-  programs: [PDFTOPPM, TESSERACT, SCRAPLING],
+  programs: [PDFTOPPM, TESSERACT, ...videoPrograms, SCRAPLING],
   deadlineMs: 600_000,
 
   async run(input, context) {
@@ -82,6 +88,7 @@ export default defineCommand({
       available: context.browser.installed(),
       detail: "takes Chrome or Chromium, and PI_SEARCH_BROWSER_AUTOMATION not set to 0",
     },
+    ...(await import("./video/capabilities.ts")).videoCapabilities(context),
     ...(await import("./processors/chosen.ts")).processorCapabilities(context),
   ],
 });

@@ -4,7 +4,8 @@ import { webUrl } from "../shared/url.ts";
 
 const SCHEME = /^[a-z][a-z\d+.-]+:(?!\d+(\/|$))/i;
 const BARE_HOST = /^([\p{L}\d-]+\.)+(?<topLevel>\p{L}{2,})(:\d+)?([/?#]|$)/u;
-const FILE_EXTENSION = /^(pdf|html?|md|txt|json|xml|csv|png|jpe?g|gif|webp|mp4|mov|ts|js)$/i;
+const FILE_EXTENSION =
+  /^(pdf|html?|md|txt|json|xml|csv|png|jpe?g|gif|webp|mp4|mov|mkv|webm|avi|mpe?g|ts|js)$/i;
 
 /** A web address, or else the path of a local file. `example.com/a` is an address unless such a file exists. */
 export async function resolveTarget(target: string, { files }: Context): Promise<URL | string> {

@@ -17,6 +17,8 @@ export default {
     raw: { type: "boolean", description: "The body as it was sent" },
     fresh: { type: "boolean", description: "Skip the cache" },
     prompt: { type: "string", description: "Answer this from the page" },
+    timestamp: fetchTool.parameters.timestamp,
+    frames: fetchTool.parameters.frames,
   },
   commands: ["fetch.read"],
 

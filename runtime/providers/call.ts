@@ -33,7 +33,7 @@ export async function callProvider<Input, Output>(
   const started = performance.now();
   try {
     assertConfigured(provider, ports);
-    await awaitTurn(provider, ports, timeoutMs);
+    if (!provider.ignoresCoolDown) await awaitTurn(provider, ports, timeoutMs);
     const output = await logged(provider, ports, () => exchangeWithRetry(provider, input, ports, timeoutMs));
     attempt.outcome = Array.isArray(output) && output.length === 0 ? "empty" : "success";
     return output;

@@ -28,6 +28,8 @@ export interface Service {
   pace?: readonly Pace[];
   /** How long to stay away after a rate limit that names no time. */
   coolDownMs?: number;
+  /** For a clean-up that must be tried even after a rate limit. */
+  ignoresCoolDown?: boolean;
   /** Recognises failures that the status code hides or misnames. Asked about every reply, before all else. */
   diagnose?(reply: ProviderReply): Failure | undefined;
   /** Recognises an error status that is really an answer, such as "no results", and sends it on to `parse`. */
@@ -62,7 +64,10 @@ export interface Account {
 }
 
 export interface ProviderRequest
-  extends Pick<HttpRequest, "method" | "headers" | "query" | "json" | "form" | "redirect" | "maxBytes"> {
+  extends Pick<
+    HttpRequest,
+    "method" | "headers" | "query" | "json" | "form" | "body" | "redirect" | "maxBytes"
+  > {
   /** Appended to the base, so it starts with `/` and its variable parts are already encoded. */
   path: string;
 }

@@ -1,0 +1,25 @@
+import type { Capability, Context } from "../../command.ts";
+import { FFMPEG, FFPROBE, VIDEO_GEMINI, YT_DLP } from "./settings.ts";
+import { geminiRoutes } from "./watchers.ts";
+
+export function videoCapabilities({ programs, settings }: Context): Capability[] {
+  const { video, youtube } = settings.tools;
+  const { api, web } = geminiRoutes(settings);
+  return [
+    {
+      name: "read local videos and take their frames",
+      available: video?.enabled !== false && programs.has(FFMPEG) && programs.has(FFPROBE),
+      detail: "takes ffmpeg, and video.enabled not set to false",
+    },
+    {
+      name: "take frames of YouTube videos",
+      available: youtube?.enabled !== false && programs.has(FFMPEG) && programs.has(YT_DLP),
+      detail: "takes ffmpeg and yt-dlp, and youtube.enabled not set to false",
+    },
+    {
+      name: "have Gemini watch a whole video",
+      available: api || web,
+      detail: `takes ${VIDEO_GEMINI.name}=1, and Gemini's API or Gemini Web enabled`,
+    },
+  ];
+}

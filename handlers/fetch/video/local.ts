@@ -1,0 +1,79 @@
+import { Failure } from "../../../runtime/failure.ts";
+import type { FoundFile } from "../../../runtime/files.ts";
+import type { Context } from "../../command.ts";
+import { count, oneLine, shorten } from "../../shared/text.ts";
+import { asksForFrames, type ReadInput, targetsOf } from "../input.ts";
+import type { Reading } from "../reading.ts";
+import { probe, takeFrames, type VideoFacts } from "./ffmpeg.ts";
+import { hasViewer, NO_VIEWER, type Shown, show } from "./frames.ts";
+import { clock, momentsOf } from "./moments.ts";
+import { VIDEO_GEMINI, VIDEO_MAX_MB } from "./settings.ts";
+import { type Account, accountOf } from "./watchers.ts";
+
+const MIB = 1024 * 1024;
+
+/** A video file's facts, with its frames and an account of it as far as anything may take them. */
+export async function readLocalVideo(path: string, input: ReadInput, context: Context): Promise<Reading> {
+  const { settings, files } = context;
+  if (settings.tools.video?.enabled === false)
+    throw new Failure("forbidden", "Local videos are not read: video.enabled is false in tools.json.");
+  if (input.pages) context.warn("ignored_argument", "`pages` was ignored: it applies only to PDFs.");
+  const maxBytes = settings.get(VIDEO_MAX_MB) * MIB;
+  const file = await files.find(path, maxBytes).catch((error: Failure) => {
+    throw error.code === "too_large" ? error.with({ hint: `Cut it, or raise ${VIDEO_MAX_MB.name}.` }) : error;
+  });
+  const facts = await probe(file.fullPath, context);
+  if (!facts.picture) throw new Failure("unreadable", "It holds no video track.");
+  const name = file.fullPath.split(/[\\/]/).at(-1) ?? "";
+
+  const shown = await framesOf(file, name, facts, input, context);
+  const account: Account =
+    settings.get(VIDEO_GEMINI) && !asksForFrames(input)
+      ? await accountOf({ ...facts, bytes: (await files.read(path, maxBytes)).bytes }, context)
+      : { warnings: [] };
+  const generated = [...(account.generated ?? []), ...(shown.generated ?? [])];
+  const isPartial = shown.warnings.length > 0 || (account.warnings.length > 0 && !account.generated);
+  const unseen = !shown.pictures && generated.length === 0 && !input.saveFrames;
+  return {
+    pictures: shown.pictures,
+    snapshot: {
+      kind: "page",
+      url: file.url,
+      finalUrl: file.url,
+      variant: "",
+      title: shorten(oneLine(facts.title ?? name), 300),
+      contentType: facts.mimeType,
+      status: isPartial ? "partial" : "complete",
+      content: `${describe(facts, file.size)}${unseen ? " What it shows and says was not read." : ""}`,
+      generated: generated.length > 0 ? generated : undefined,
+      private: account.private,
+      warnings: [...shown.warnings, ...account.warnings],
+    },
+  };
+}
+
+async function framesOf(
+  { url, fullPath }: FoundFile,
+  fileName: string,
+  { seconds }: VideoFacts,
+  input: ReadInput,
+  context: Context,
+): Promise<Shown> {
+  const moments = momentsOf(input, seconds);
+  if (!hasViewer(input, context)) return { warnings: asksForFrames(input) ? [NO_VIEWER] : [] };
+  if (targetsOf(input).length > 1) {
+    return { warnings: [{ code: NO_VIEWER.code, message: "Read it by itself to get its frames." }] };
+  }
+  const frames = await takeFrames({ path: fullPath }, moments, context);
+  return show({ url, name: fileName.replace(/\.\w+$/, ""), moments, frames }, input, context);
+}
+
+function describe({ seconds, picture, audioCodec }: VideoFacts, size: number): string {
+  const facts = [
+    seconds ? `${clock(seconds)} long` : "length not stated",
+    picture && `${picture.width} × ${picture.height} pixels, ${picture.codec}`,
+    audioCodec ? `${audioCodec} sound` : "no sound",
+    count(size, "byte"),
+  ];
+  return `A video (${facts.filter(Boolean).join(", ")}).`;
+}

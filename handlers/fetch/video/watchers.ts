@@ -1,0 +1,80 @@
+import type { Settings } from "../../../runtime/config/settings.ts";
+import { GEMINI_WEB_ENABLED } from "../../../runtime/cookies/settings.ts";
+import { Failure } from "../../../runtime/failure.ts";
+import { callProvider } from "../../../runtime/providers/call.ts";
+import type { Warning } from "../../../runtime/result.ts";
+import type { SnapshotDraft } from "../../../runtime/store/snapshots.ts";
+import type { Context } from "../../command.ts";
+import { stripControls } from "../../shared/text.ts";
+import type { Answer } from "../vision/destination.ts";
+import { GEMINI_ENABLED } from "../vision/settings.ts";
+import { watchWithGemini } from "./gemini.ts";
+import { perplexityAnswer } from "./perplexity.ts";
+import { VIDEO_GEMINI, VIDEO_PERPLEXITY } from "./settings.ts";
+import type { Subject } from "./subject.ts";
+
+/** A service that gives an account of a whole video. */
+interface Watcher {
+  /** What its account is made from. */
+  of: string;
+  usesLogin?: boolean;
+  watch(): Promise<Answer>;
+}
+
+export type Account = Pick<SnapshotDraft, "generated" | "private"> & { warnings: Warning[] };
+
+export function geminiRoutes(settings: Settings): { api: boolean; web: boolean } {
+  const isOn = settings.get(VIDEO_GEMINI);
+  return { api: isOn && settings.get(GEMINI_ENABLED), web: isOn && settings.get(GEMINI_WEB_ENABLED) };
+}
+
+/** The first account that an enabled service gives, with a warning for each that failed. */
+export async function accountOf(subject: Subject, context: Context): Promise<Account> {
+  const warnings: Warning[] = [];
+  for (const { of, usesLogin, watch } of watchersFor(subject, context)) {
+    try {
+      context.progress("Asking for an account of the video");
+      const answer = await watch();
+      const text = stripControls(answer.text);
+      return { generated: [{ kind: "analysis", of, ...answer, text }], private: usesLogin, warnings };
+    } catch (error) {
+      context.signal.throwIfAborted();
+      warnings.push(warningOf("analysis_failed", "A service gave no account of the video.", error));
+    }
+  }
+  return { warnings };
+}
+
+export function warningOf(code: string, lead: string, error: unknown): Warning {
+  const { message, hint = "" } = Failure.from(error);
+  return { code, message: `${lead} ${message} ${hint}`.trim() };
+}
+
+function watchersFor(subject: Subject, context: Context): Watcher[] {
+  const { settings } = context;
+  const { api, web } = geminiRoutes(settings);
+  if (settings.get(VIDEO_GEMINI) && !api && !web) {
+    const others = `${GEMINI_ENABLED.name}=1 or ${GEMINI_WEB_ENABLED.name}=1`;
+    context.warn("not_configured", `${VIDEO_GEMINI.name}=1 does nothing without ${others}.`);
+  }
+  const watchers: Watcher[] = [];
+  if (api) watchers.push({ of: "the whole video", watch: () => watchWithGemini(subject, context) });
+  if ("watchUrl" in subject && settings.get(VIDEO_PERPLEXITY))
+    watchers.push({ of: "web pages about the video", watch: () => askPerplexity(subject.watchUrl, context) });
+  if (web) watchers.push({ of: "the whole video", usesLogin: true, watch: () => askWeb(subject, context) });
+  return watchers;
+}
+
+async function askPerplexity(watchUrl: string, context: Context): Promise<Answer> {
+  const question = `What is said and shown in the video at ${watchUrl} ? Use only sources about this very video. If you find none, say only that.`;
+  return { by: "perplexity", text: await callProvider(perplexityAnswer, question, context, 60_000) };
+}
+
+async function askWeb(subject: Subject, context: Context): Promise<Answer> {
+  const { askGeminiWeb } = await import("./gemini-web.ts");
+  const text = await askGeminiWeb(subject, context).catch((error: unknown) => {
+    const failure = Failure.from(error);
+    throw failure.with({ message: `gemini-web: ${failure.message}` });
+  });
+  return { by: "gemini-web (unofficial)", text };
+}
