@@ -39,11 +39,18 @@ export function conflictsIn(passages: CitedPassage[], dossier: Dossier): Finding
 }
 
 function sentencesWithin(passage: CitedPassage): CitedPassage[] {
-  return [...passage.text.matchAll(/^[^#\n].*/gm)].flatMap(({ 0: line, index }) =>
+  // A footnote's mark would join two sentences.
+  const unmarked = passage.text.replace(/(?<=[.!?])(?:\[\d{1,3}\])+/g, (marks) => " ".repeat(marks.length));
+  return [...unmarked.matchAll(/^[^#\n].*/gm)].flatMap(({ 0: line, index }) =>
     sentencesOf(line).map((span) => {
-      const text = line.slice(span.start, span.end).trimEnd();
-      const start = passage.start + index + span.start;
-      return { ...passage, text, start, end: start + text.length };
+      const from = index + span.start;
+      const to = from + line.slice(span.start, span.end).trimEnd().length;
+      return {
+        ...passage,
+        text: passage.text.slice(from, to),
+        start: passage.start + from,
+        end: passage.start + to,
+      };
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { codeSpan, escapeLineStarts } from "../shared/html/markdown/escape.ts";
-import { headingOf, linesOf, plainText } from "../shared/markdown.ts";
+import { linesOf, plainText } from "../shared/markdown.ts";
 import { oneLine, shorten } from "../shared/text.ts";
 
 /* Text from pages and models, written so that Markdown finds no link, citation or structure in it. */
@@ -22,16 +22,10 @@ export function unverified(text: string): string {
 /** A passage as the lines of a block quote. None starts with a dash, which would read as its attribution. */
 export function quotedLines(markdown: string): string[] {
   const lines = [...linesOf(markdown)].filter(({ text }) => /[^\s|:-]/.test(text));
-  const body = lines.slice(
-    Math.max(
-      0,
-      lines.findIndex((line) => !headingOf(line)),
-    ),
-  );
-  return body
+  return lines
     .map(({ text, isCode }) => {
       if (isCode) return /^[\s>]*(?:```|~~~)/.test(text) ? "…" : codeSpan(text);
       return inert(plainText(text).replace(/^(?:[\s>#—–]|[-*] |--)+/, ""));
     })
-    .filter(Boolean);
+    .filter((line, index, { length }) => line !== "" && (line !== "…" || (index > 0 && index < length - 1)));
 }
