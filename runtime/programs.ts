@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Settings } from "./config/settings.ts";
@@ -123,13 +123,21 @@ export class Programs {
     }
   }
 
-  /** A private folder for a program's files, removed when `work` ends. `read` takes a name inside it. */
+  /** A private folder for a program's files, removed when `work` ends. `read` and `write` take a name inside it. */
   async inScratchFolder<Value>(
-    work: (folder: string, read: (name: string) => Promise<Uint8Array<ArrayBuffer>>) => Promise<Value>,
+    work: (
+      folder: string,
+      read: (name: string) => Promise<Uint8Array<ArrayBuffer>>,
+      write: (name: string, bytes: Uint8Array) => Promise<void>,
+    ) => Promise<Value>,
   ): Promise<Value> {
     const folder = await mkdtemp(join(tmpdir(), "northstar-"));
     try {
-      return await work(folder, (name) => readFile(join(folder, name)));
+      return await work(
+        folder,
+        (name) => readFile(join(folder, name)),
+        (name, bytes) => writeFile(join(folder, name), bytes),
+      );
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

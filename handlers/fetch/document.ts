@@ -2,6 +2,7 @@ import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
 import type { ReadDocument } from "../shared/document.ts";
 import { shorten } from "../shared/text.ts";
+import { generatedWithin } from "./generated.ts";
 import { DEFAULT_MAX_CHARS, DEFAULT_TOP_K, type ReadInput } from "./input.ts";
 import { outlineOf, sectionOf } from "./sections.ts";
 import { findText, slice, type Window, within } from "./window.ts";
@@ -16,23 +17,27 @@ export async function toDocument(
   const { sourceId, url, finalUrl, title, author, published, contentType, status, sha256, fetchedAt } =
     snapshot;
   for (const { code, message } of snapshot.warnings ?? []) context.warn(code, `${url}: ${message}`);
-  const window = await windowOf(snapshot, input, context, fragment);
+  const maxChars = input.limit ?? input.maxChars ?? (input.mode === "raw" ? Infinity : DEFAULT_MAX_CHARS);
+  const generated =
+    snapshot.generated && !input.offset ? generatedWithin(snapshot, maxChars, context) : undefined;
+  const room = (generated ?? []).reduce((left, { text }) => left - text.length, maxChars);
+  const window = await windowOf(snapshot, input, room, context, fragment);
   const totalChars = snapshot.content.length;
   const isFirstLook = input.offset === undefined && window.offset === 0 && !window.passages;
   const outline = isFirstLook && window.nextOffset !== undefined ? outlineOf(snapshot) : undefined;
   const about = { sourceId, url, finalUrl, title, author, published, contentType, status };
-  return { ...about, ...window, outline, generated: snapshot.generated, totalChars, sha256, fetchedAt };
+  return { ...about, ...window, outline, generated, totalChars, sha256, fetchedAt };
 }
 
 async function windowOf(
   snapshot: Snapshot,
   input: ReadInput,
+  maxChars: number,
   { warn }: Context,
   fragment: string | undefined,
 ): Promise<Window> {
   const { url, content, kind } = snapshot;
   const { offset = 0 } = input;
-  const maxChars = input.limit ?? input.maxChars ?? (input.mode === "raw" ? Infinity : DEFAULT_MAX_CHARS);
   if (offset > content.length)
     warn("past_the_end", `${url}: \`offset\` is past its ${content.length} characters.`);
   if (input.query && kind !== "failure") {

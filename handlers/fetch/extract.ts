@@ -8,6 +8,7 @@ import { count } from "../shared/text.ts";
 import { type Body, MAX_BINARY_BYTES } from "./body.ts";
 import type { ReadInput } from "./input.ts";
 import { type MediaType, mediaTypeOf } from "./media-type.ts";
+import type { Look } from "./reading.ts";
 import { NEXT_STEPS } from "./verdict.ts";
 
 export type ReadOptions = Pick<ReadInput, "mode" | "full" | "pages">;
@@ -20,6 +21,7 @@ export interface Extracted
   forwardsTo?: string | undefined;
   /** Why this is not the content that was asked for. */
   failure?: Failure | undefined;
+  look?: Look | undefined;
 }
 
 /** A body as text, by what it turns out to be. */
@@ -31,7 +33,7 @@ export async function extract(body: Body, options: ReadOptions, context: Context
         hint: "Leave out `mode`.",
       });
     }
-    return type.format === "pdf" ? extractPdf(body, options, context) : describeBinary(body, type);
+    return type.format === "pdf" ? extractPdf(body, options, context) : describeBinary(body, type, context);
   }
   if (options.pages) context.warn("ignored_argument", "`pages` was ignored: it applies only to PDFs.");
 
@@ -110,7 +112,7 @@ async function extractPdf(body: Body, { pages }: ReadOptions, context: Context):
     });
   }
   const { readPdf } = await import("./pdf/read.ts");
-  const { title, author, published, markdown, status, warnings } = await readPdf(body.bytes, {
+  const { title, author, published, markdown, status, warnings, ocrPages } = await readPdf(body.bytes, {
     extract: context.extractPdf,
     signal: context.signal,
     ...(pages && { pages }),
@@ -118,10 +120,12 @@ async function extractPdf(body: Body, { pages }: ReadOptions, context: Context):
   const failure =
     status === "unreadable"
       ? new Failure("unreadable", "The PDF holds no text that can be read.", {
-          hint: "Run it through OCR first.",
+          hint: "Fetch it by itself, to have it read by OCR.",
         })
       : undefined;
   const partial = status === "partial";
+  const scan = { bytes: body.bytes, pages: ocrPages };
+  const look: Look = async (...seen) => (await import("./pdf/ocr.ts")).lookAtScan(scan, ...seen, context);
   return {
     title,
     author,
@@ -131,10 +135,18 @@ async function extractPdf(body: Body, { pages }: ReadOptions, context: Context):
     partial,
     warnings,
     failure,
+    look: ocrPages.length > 0 ? unlessNested(look, context) : undefined,
   };
 }
 
-async function describeBinary({ bytes, cut }: Body, type: MediaType): Promise<Extracted> {
+/** Another command wants evidence, and what is read from pictures is none. */
+function unlessNested(look: Look, { nested }: Context): Look {
+  return nested
+    ? async (reading) => ({ ...reading, snapshot: { ...reading.snapshot, sight: "none" } })
+    : look;
+}
+
+async function describeBinary({ bytes, cut }: Body, type: MediaType, context: Context): Promise<Extracted> {
   const { describeImage } = await import("./image.ts");
   const image = describeImage(bytes);
   const size = `${cut ? "over " : ""}${count(bytes.length, "byte")}`;
@@ -144,6 +156,12 @@ async function describeBinary({ bytes, cut }: Body, type: MediaType): Promise<Ex
     });
   }
   const dimensions = image.width && image.height ? `, ${image.width} × ${image.height} pixels` : "";
-  const content = `An image (${image.mediaType}${dimensions}, ${size}). What it shows was not read.`;
-  return { contentType: image.mediaType, content };
+  const summary = `An image (${image.mediaType}${dimensions}, ${size}).`;
+  const look: Look = async (...seen) =>
+    (await import("./vision/image.ts")).lookAtImage({ ...image, bytes, summary }, ...seen, context);
+  return {
+    contentType: image.mediaType,
+    content: `${summary} What it shows was not read.`,
+    look: cut ? undefined : unlessNested(look, context),
+  };
 }

@@ -6,9 +6,10 @@ import type { Context } from "../command.ts";
 import { pageUrl, webUrl } from "../shared/url.ts";
 import { type Body, download, openFile } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
+import { readGitHubFile } from "./github-file.ts";
 import type { ReadInput } from "./input.ts";
 import { EXTERNAL_FETCH, SCRAPLING } from "./processors/settings.ts";
-import { failedReading, type Reading, toReading } from "./reading.ts";
+import { failedReading, type Reading, toSeenReading } from "./reading.ts";
 import { withRendering } from "./render.ts";
 import { readThroughService } from "./routes.ts";
 import { profileFor, readSignedIn } from "./signed-in.ts";
@@ -40,21 +41,26 @@ export async function readLive(target: string, input: ReadInput, context: Contex
       if (input.render)
         context.warn("ignored_argument", "`render` was ignored: it applies only to web pages.");
       const body = await openFile(place, context);
-      return toReading(body, await extract(body, input, context), { url: body.url, variant });
+      return await toSeenReading(body, await extract(body, input, context), { url: body.url, variant });
     }
     const profile = profileFor(place, context);
     if (profile) {
       if (input.render)
         context.warn("ignored_argument", "`render` was ignored: signed-in reads run no scripts.");
       const origin = { url, variant: `${variant} profile=${profile.name}`.trim() };
-      const snapshot = profile.cache && !input.fresh ? fromCache(url, origin.variant, context) : undefined;
+      const snapshot =
+        profile.cache && !input.fresh ? await fromCache(url, origin.variant, context) : undefined;
       const reading = snapshot
         ? { snapshot, cached: true }
         : await readSignedIn(place, profile, origin, input, context);
       return { ...reading, fragment: fragmentOf(place) };
     }
     const signedIn = place.username !== "" || place.password !== "";
-    const cached = input.fresh || input.render || signedIn ? undefined : fromCache(url, variant, context);
+    const cached =
+      input.fresh || input.render || signedIn ? undefined : await fromCache(url, variant, context);
+    const file = signedIn ? undefined : await readGitHubFile({ url, variant }, input, context);
+    if (file) return { ...file, fragment: fragmentOf(place) };
+
     const served = cached
       ? { snapshot: cached, cached: true }
       : variant === "" && !signedIn && !input.render
@@ -63,7 +69,7 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     if (served) return { ...(await withStandIn(served, place, context)), fragment: fragmentOf(place) };
 
     const [body, extracted] = await readPage(place, input, context);
-    const direct = toReading(body, extracted, { url, variant, private: signedIn || undefined });
+    const direct = await toSeenReading(body, extracted, { url, variant, private: signedIn || undefined });
     const own = await withRendering(direct, place, input, context);
     const reading = mayRescue(own, input, context)
       ? await (await import("./processors/rescue.ts")).rescue(own, place, input, context)
@@ -109,9 +115,12 @@ async function readPage(first: URL, input: ReadInput, context: Context): Promise
   });
 }
 
-function fromCache(url: string, variant: string, { store, settings }: Context): Snapshot | undefined {
+async function fromCache(url: string, variant: string, context: Context): Promise<Snapshot | undefined> {
+  const { store, settings, nested } = context;
   const snapshot = store.snapshots.latest(url, variant);
   if (!snapshot || snapshot.warnings?.some(({ code }) => code === "broken")) return undefined;
+  if (snapshot.sight && !nested && snapshot.sight !== (await import("./vision/sight.ts")).sightOf(context))
+    return undefined;
   return Date.now() - Date.parse(snapshot.fetchedAt) < settings.get(CACHE_SECONDS) * 1000
     ? snapshot
     : undefined;

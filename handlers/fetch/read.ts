@@ -14,7 +14,7 @@ import { assertCoherent, DEFAULT_MAX_PAGES, ReadInput, targetsOf } from "./input
 import { CACHE_SECONDS, readLive } from "./live.ts";
 import { images, nextSteps, ReadOutput, render } from "./output.ts";
 import { processorSettings, SCRAPLING } from "./processors/settings.ts";
-import type { Reading } from "./reading.ts";
+import { type Reading, withinPictureLimit } from "./reading.ts";
 import { readStored } from "./stored.ts";
 import { resolveTarget } from "./target.ts";
 import { videoPrograms, videoSettings } from "./video/settings.ts";
@@ -67,6 +67,14 @@ export default defineCommand({
     if (input.siteMap) return siteMap(input, context);
     const { responseId, readings } = await gather(input, context);
     const snapshots = readings.map(({ snapshot }) => snapshot);
+    if (
+      (input.claims ?? input.prompt ?? input.query ?? input.findText) &&
+      snapshots.some(({ generated }) => generated)
+    )
+      context.warn(
+        "generated_skipped",
+        "Only the source's own text was searched, not OCR or other generated text.",
+      );
     if (input.claims && snapshots.some(({ kind }) => kind !== "failure")) {
       const { checkClaims } = await import("./claims.ts");
       return { data: { responseId, claims: await checkClaims(input.claims, snapshots, context) } };
@@ -89,6 +97,7 @@ export default defineCommand({
       detail: "takes Chrome or Chromium, and PI_SEARCH_BROWSER_AUTOMATION not set to 0",
     },
     ...(await import("./video/capabilities.ts")).videoCapabilities(context),
+    ...(await import("./vision/capabilities.ts")).visionCapabilities(context),
     ...(await import("./processors/chosen.ts")).processorCapabilities(context),
   ],
 });
@@ -107,7 +116,8 @@ async function gather(
     readLive(target, input, context),
   );
   const { responseId, snapshots } = context.store.snapshots.save(readings.map(({ snapshot }) => snapshot));
-  return { responseId, readings: snapshots.map((snapshot, index) => ({ ...readings[index], snapshot })) };
+  const shown = withinPictureLimit(readings, context.warn);
+  return { responseId, readings: snapshots.map((snapshot, index) => ({ ...shown[index], snapshot })) };
 }
 
 async function present(
@@ -172,7 +182,9 @@ function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadD
     return { data, outcome: "partial" };
   }
   if (documents.every(({ passages }) => passages?.length === 0)) return { data, outcome: "empty" };
-  const degraded = warnings.some(({ code }) => code === "processor" || code === "render_failed");
+  const degraded = warnings.some(({ code }) =>
+    ["processor", "render_failed", "vision_failed"].includes(code),
+  );
   return { data, outcome: degraded ? "degraded" : "success" };
 }
 

@@ -1,14 +1,18 @@
 import type { Failure } from "../../runtime/failure.ts";
 import type { Warning } from "../../runtime/result.ts";
 import type { Snapshot, SnapshotDraft } from "../../runtime/store/snapshots.ts";
+import type { Context } from "../command.ts";
 import type { Picture } from "../shared/document.ts";
 import { count, oneLine, shorten, stripControls } from "../shared/text.ts";
 import { pageUrl } from "../shared/url.ts";
 import type { Body } from "./body.ts";
 import type { Extracted } from "./extract.ts";
 import { httpFailure, statusOf } from "./verdict.ts";
+import type { Source } from "./vision/index.ts";
 
 const MAX_TITLE_CHARS = 300;
+const MAX_PICTURES = 20;
+const MAX_PICTURE_CHARS = 15_000_000;
 
 /** What came of reading one URL or file. */
 export interface Reading {
@@ -40,6 +44,43 @@ export function toReading(body: Body, extracted: Extracted, origin: Origin): Rea
     warnings: [...cutWarning(body), ...warnings],
   };
   return { snapshot, failure };
+}
+
+/** Adds to a reading what can be read from its pictures. */
+export type Look = (reading: Reading, source: Source) => Promise<Reading>;
+
+/** As `toReading`, with its pictures read. `isPrivate` is for what must not leave although it may be stored. */
+export async function toSeenReading(
+  body: Body,
+  extracted: Extracted,
+  origin: Origin,
+  isPrivate: boolean | undefined = origin.private,
+): Promise<Reading> {
+  const reading = toReading(body, extracted, origin);
+  if (!extracted.look || httpFailure(body)) return reading;
+  return extracted.look(reading, { url: origin.url, finalUrl: body.url, private: isPrivate });
+}
+
+/** Keeps a batch's pictures within what one request to a model can hold. */
+export function withinPictureLimit(readings: Reading[], warn: Context["warn"]): Reading[] {
+  let [total, chars] = [0, 0];
+  const fits = ({ data }: Picture): boolean => {
+    chars += data.length;
+    return ++total <= MAX_PICTURES && chars <= MAX_PICTURE_CHARS;
+  };
+  return readings.map((reading) => {
+    const pictures = reading.pictures?.filter(fits);
+    const left = reading.pictures
+      ?.slice(pictures?.length)
+      .map(({ label }) => label)
+      .join(", ");
+    if (left)
+      warn(
+        "not_attached",
+        `${reading.snapshot.url}: One call has no room for more pictures. Left out: ${left}.`,
+      );
+    return { ...reading, pictures };
+  });
 }
 
 export function failedReading(failure: Failure, origin: Origin): Reading {

@@ -7,7 +7,7 @@ import { pageUrl, webUrl } from "../shared/url.ts";
 import { type Body, download } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
-import { type Origin, type Reading, toReading } from "./reading.ts";
+import { type Origin, type Reading, toSeenReading } from "./reading.ts";
 import { httpFailure } from "./verdict.ts";
 
 const MAX_HOPS = 10;
@@ -42,13 +42,14 @@ export async function readSignedIn(
     });
 
   const [body, extracted] = await follow(url, login, hint, input, context);
-  const { snapshot, failure } = toReading(
+  const { snapshot, failure, pictures } = await toSeenReading(
     { ...body, url: login.redact(body.url) },
     redacted(extracted, login),
     {
       ...origin,
       private: !profile.cache || undefined,
     },
+    true,
   );
   const kept = profile.cache ? "is stored" : "is private and not stored";
   context.warn(
@@ -58,6 +59,7 @@ export async function readSignedIn(
   const refused = failure?.code === "blocked";
   return {
     snapshot,
+    pictures,
     failure: refused ? failure.with({ hint: `The login may have ended. ${hint}` }) : failure,
   };
 }

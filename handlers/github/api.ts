@@ -34,7 +34,7 @@ export const github: Service = {
 
 export const settings = settingsOf(github);
 
-export interface ApiRequest extends Pick<ProviderRequest, "path" | "query"> {
+export interface ApiRequest extends Pick<ProviderRequest, "path" | "query" | "maxBytes"> {
   accept?: string;
 }
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { type Context, defineCommand } from "../command.ts";
-import { ReadDocuments } from "../shared/document.ts";
-import { words } from "../shared/fields.ts";
+import { FileBytes, ReadDocuments } from "../shared/document.ts";
+import { flag, words } from "../shared/fields.ts";
 import type { ApiDocument } from "../shared/keep.ts";
 import { linesOf } from "../shared/markdown.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
@@ -10,7 +10,8 @@ import { stripControls } from "../shared/text.ts";
 import { type Address, parseAddress } from "./address.ts";
 import { find, notFoundHint, settings } from "./api.ts";
 import { readCommit } from "./commits.ts";
-import { Contents, contentsDocument, contentsRequest } from "./contents.ts";
+import { Contents, contentsDocument, contentsRequest, type Location } from "./contents.ts";
+import { fileBytes } from "./file-bytes.ts";
 import { keepWindow, pageOf } from "./listing.ts";
 import { overviewOf } from "./overview.ts";
 import { readPullFiles } from "./pull-files.ts";
@@ -26,30 +27,44 @@ export default defineCommand({
   summary: "Read a github.com URL through the API, as fetch does",
   input: v.strictObject({
     url: words(8192, "A repository, file, folder, issue, pull request, release or commit"),
+    bytes: flag("Return a file as base64"),
   }),
-  output: ReadDocuments,
-  cli: { positionals: ["url"] },
+  output: v.union([ReadDocuments, FileBytes]),
+  cli: { positionals: ["url"], hidden: ["bytes"] },
   examples: [
     { label: "Some lines", input: { url: "https://github.com/honojs/hono/blob/main/src/hono.ts#L10-L20" } },
   ],
   settings,
 
-  async run({ url }, context) {
+  async run({ url, bytes }, context) {
     if (context.settings.tools.github?.enabled === false)
       throw unsupported("github.enabled is false in tools.json.");
     const address = parseAddress(url);
     if (!address) throw unsupported("GitHub's API has no document for this address.");
+    if (bytes) {
+      if (address.kind !== "contents") throw unsupported("This address names no file.");
+      return {
+        data: await fileBytes(
+          ...(await contentsAt(await locate(address.repo, context), address.segments, context)),
+          context,
+        ),
+      };
+    }
     const document = await documentAt(address, context);
     const data = await keepWindow(document, linesNamed(url, document, context), context);
     return { data, outcome: document.partial ? "partial" : "success" };
   },
 
-  render: renderDocuments,
+  render: (data, style) => ("base64" in data ? data.base64 : renderDocuments(data, style)),
 
-  nextSteps: ({ responseId, documents }) =>
-    documents.flatMap(({ nextOffset: offset }) =>
-      offset === undefined ? [] : { label: "Go on", commandId: "fetch.read", input: { responseId, offset } },
-    ),
+  nextSteps: (data) =>
+    "base64" in data
+      ? []
+      : data.documents.flatMap(({ nextOffset: offset }) =>
+          offset === undefined
+            ? []
+            : { label: "Go on", commandId: "fetch.read", input: { responseId: data.responseId, offset } },
+        ),
 });
 
 function unsupported(message: string): Failure {
@@ -62,7 +77,7 @@ async function documentAt(address: Address, context: Context): Promise<ApiDocume
   const place = await locate(address.repo, context);
   switch (address.kind) {
     case "contents":
-      return contentsAt(place, address.segments, context);
+      return contentsDocument(...(await contentsAt(place, address.segments, context)), context);
     case "issues":
     case "pulls":
       return (await readThread(place, address.kind, address.number, context)).document;
@@ -85,11 +100,11 @@ async function documentAt(address: Address, context: Context): Promise<ApiDocume
 }
 
 /** A branch's name can hold slashes. Git forbids both `a` and `a/b`, so the first split that exists is the one. */
-async function contentsAt(place: Place, segments: string[], context: Context): Promise<ApiDocument> {
+async function contentsAt(place: Place, segments: string[], context: Context): Promise<[Contents, Location]> {
   for (let length = 1; length <= Math.min(segments.length, MAX_REF_SEGMENTS); length++) {
     const at = { place, ref: segments.slice(0, length).join("/"), path: segments.slice(length).join("/") };
     const found = await find(Contents, contentsRequest(at), context);
-    if (found) return contentsDocument(found.body, at, context);
+    if (found) return [found.body, at];
   }
   throw new Failure("not_found", `${place.name} has no ${segments.join("/")}.`, {
     hint: notFoundHint(context),

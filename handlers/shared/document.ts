@@ -15,7 +15,7 @@ const Generated = v.object({
   by: v.pipe(v.string(), v.description("The program, or service/model")),
   of: v.optional(v.pipe(v.string(), v.description("The part that it was made from, such as page 3"))),
   text: v.string(),
-  cut: v.optional(v.pipe(v.boolean(), v.description("Its maker stopped before the end"))),
+  cut: v.optional(v.pipe(v.boolean(), v.description("It stops before its end"))),
 });
 
 export const Picture = v.object({
@@ -73,6 +73,10 @@ export type ReadDocument = v.InferOutput<typeof ReadDocument>;
 
 export const ReadDocuments = v.object({ responseId: v.string(), documents: v.array(ReadDocument) });
 export type ReadDocuments = v.InferOutput<typeof ReadDocuments>;
+
+/** A file that a service gives as it is, for fetch to read. */
+export const FileBytes = v.object({ title: v.string(), base64: v.string(), private: v.boolean() });
+export type FileBytes = v.InferOutput<typeof FileBytes>;
 
 export function renderPassage({ text, start, end, heading, page }: Passage, style: Style): string {
   const place = [`chars ${start}-${end}`, page && `page ${page}`, heading].filter(Boolean).join(" · ");

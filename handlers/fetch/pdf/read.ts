@@ -1,7 +1,7 @@
 import type { PdfPort } from "../../../runtime/pdf.ts";
 import { layOut } from "./layout.ts";
 import { checkPages, pagesAfter, parsePages } from "./pages.ts";
-import { type PdfWarning, pageWarnings } from "./warnings.ts";
+import { type PdfWarning, pagesForOcr, pageWarnings } from "./warnings.ts";
 
 export interface PdfOptions {
   extract: PdfPort;
@@ -19,6 +19,7 @@ export interface PdfReading {
   pageCount: number;
   status: "complete" | "partial" | "unreadable";
   warnings: PdfWarning[];
+  ocrPages: number[];
 }
 
 const PAGES_A_READ = 100;
@@ -57,5 +58,6 @@ export async function readPdf(bytes: Uint8Array, options: PdfOptions): Promise<P
     pageCount,
     status: hasText ? (missesText ? "partial" : "complete") : "unreadable",
     warnings,
+    ocrPages: pagesForOcr(pages),
   };
 }

@@ -11,10 +11,9 @@ const SPARSE_BELOW = 20;
 
 const FAULTS = {
   damaged_pages: "damaged or too dense to read in full, so text is missing.",
-  undecodable_pages:
-    "a font doesn't say which characters it draws, so some text is missing. OCR can recover it.",
-  scanned_pages: "no text (scanned, a picture or blank). OCR, such as ocrmypdf, can recover scanned text.",
-  sparse_pages: "very little text; any more is in pictures, which are not read.",
+  undecodable_pages: "a font doesn't say which characters it draws, so some text is missing.",
+  scanned_pages: "no text (scanned, a picture or blank).",
+  sparse_pages: "very little text; any more is in pictures.",
 };
 
 export function pageWarnings(pages: PdfPage[]): PdfWarning[] {
@@ -24,6 +23,11 @@ export function pageWarnings(pages: PdfPage[]): PdfWarning[] {
     if (numbers.length === 0) return [];
     return { code, message: `Page${numbers.length > 1 ? "s" : ""} ${formatPages(numbers)}: ${text}` };
   });
+}
+
+/** The pages whose picture may say more than their text. */
+export function pagesForOcr(pages: PdfPage[]): number[] {
+  return pages.filter((page) => !page.damaged && faultOf(page)).map(({ number }) => number);
 }
 
 function faultOf({ runs, damaged }: PdfPage): keyof typeof FAULTS | undefined {

@@ -113,6 +113,12 @@ export const GOOGLE_CREDENTIALS = defineSetting({
   schema: text,
 });
 
+export const OCR_LANGUAGES = defineSetting({
+  name: "NORTHSTAR_OCR_LANGUAGES",
+  description: "The languages that Tesseract reads scans in, such as eng+deu.",
+  schema: v.optional(v.pipe(v.string(), v.regex(/^\w[\w/+]*$/, "must be like eng or eng+deu")), "eng"),
+});
+
 export const visionSettings: readonly Setting[] = [
   FETCH_DESCRIBE,
   PDF_CLOUD_RENDER,
@@ -129,6 +135,7 @@ export const visionSettings: readonly Setting[] = [
   VERTEX_PROJECT,
   VERTEX_LOCATION,
   GOOGLE_CREDENTIALS,
+  OCR_LANGUAGES,
 ];
 
 export const PDFTOPPM: Program = {
