@@ -142,11 +142,23 @@ describe("YouTube frames", () => {
   const naming = (url) => ytDlp(`echo '${JSON.stringify({ url, title: "Zoo", duration: 12 })}'`);
 
   test("are read by ranges, with nothing of the user's given to yt-dlp", async () => {
-    const bytes = readFileSync(clip);
-    // Short ranges, so that the relay must join several.
+    // Room for a large index comes first, so that the relay must seek and join chunks.
+    const padded = join(scratch(), "padded.mp4");
+    execFileSync("ffmpeg", [
+      "-v",
+      "error",
+      "-i",
+      clip,
+      "-c",
+      "copy",
+      "-moov_size",
+      String(2 ** 21 - 100),
+      padded,
+    ]);
+    const bytes = readFileSync(padded);
     const stream = await serve(({ headers }, response) => {
-      const start = Number(headers.range.match(/\d+/)[0]);
-      const part = bytes.subarray(start, start + 400);
+      const [start, end] = headers.range.match(/\d+/g).map(Number);
+      const part = bytes.subarray(start, end + 1);
       response
         .writeHead(206, { "content-range": `bytes ${start}-${start + part.length - 1}/${bytes.length}` })
         .end(part);
@@ -158,6 +170,8 @@ describe("YouTube frames", () => {
     );
     const result = await read("https://youtu.be/jNQXAC9IVRw?si=tracker", { timestamp: "5", frames: 2 });
     expect(seen(result)).toEqual(["frame at 0:05: green", "frame at 0:10: blue"]);
+    const ranges = stream.requests.map(({ headers }) => headers.range);
+    expect(ranges).toEqual([...new Set(ranges)]);
     expect(noted("args")).toMatch(/^--ignore-config\n--no-plugin-dirs\n--no-cookies\n.*--proxy\n\n/s);
     expect(noted("args").endsWith(`--\n${WATCH}\n`)).toBe(true);
     expect(noted("env")).not.toMatch(/proxy|secret-key/i);

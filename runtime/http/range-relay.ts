@@ -6,8 +6,14 @@ import { Failure } from "../failure.ts";
 import type { HttpClient } from "./types.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
-const MAX_TOTAL_BYTES = 300 * CHUNK_BYTES;
+const MAX_TOTAL_BYTES = 200 * CHUNK_BYTES;
 const CHUNK_TIMEOUT_MS = 30_000;
+
+interface Chunk {
+  bytes: Uint8Array;
+  /** Of the whole file. */
+  size: number;
+}
 
 /**
  * Lends `work` a secret loopback address that serves one remote file by ranges. A program that reads it dials
@@ -19,10 +25,20 @@ export async function withRangeRelay<Value>(
   work: (address: string) => Promise<Value>,
 ): Promise<Value> {
   const path = `/${randomUUID()}`;
+  const chunks = new Map<number, Promise<Chunk>>();
   let spent = 0;
   let failure: Failure | undefined;
 
-  async function chunkAt(start: number): Promise<{ bytes: Uint8Array; size: number }> {
+  /** Chunks are aligned and kept, since a player reads the same parts after every seek. */
+  async function chunkAt(offset: number): Promise<Chunk> {
+    const start = offset - (offset % CHUNK_BYTES);
+    const chunk = chunks.get(start) ?? download(start);
+    chunks.set(start, chunk);
+    const { bytes, size } = await chunk;
+    return { bytes: bytes.subarray(offset - start), size };
+  }
+
+  async function download(start: number): Promise<Chunk> {
     if (failure) throw failure;
     if (spent > MAX_TOTAL_BYTES)
       throw new Failure("too_large", `It took more than ${MAX_TOTAL_BYTES >> 20} MiB of the stream.`);
@@ -34,7 +50,8 @@ export async function withRangeRelay<Value>(
     });
     spent += bytes.length;
     const [, from, size] = headers.get("content-range")?.match(/^bytes (\d+)-\d+\/(\d+)$/) ?? [];
-    if (status === 206 && Number(from) === start && bytes.length > 0) return { bytes, size: Number(size) };
+    const isWhole = bytes.length === Math.min(CHUNK_BYTES, Number(size) - start);
+    if (status === 206 && Number(from) === start && isWhole) return { bytes, size: Number(size) };
     if (status === 416) return { bytes: new Uint8Array(), size: 0 };
     const code = status === 403 ? "blocked" : "upstream_error";
     throw new Failure(code, `${url.host} answered HTTP ${status}, not the part that was asked for.`);

@@ -8,7 +8,7 @@ import { probe, takeFrames, type VideoFacts } from "./ffmpeg.ts";
 import { hasViewer, NO_VIEWER, type Shown, show } from "./frames.ts";
 import { clock, momentsOf } from "./moments.ts";
 import { VIDEO_GEMINI, VIDEO_MAX_MB } from "./settings.ts";
-import { type Account, accountOf } from "./watchers.ts";
+import { type Account, accountOf, warningOf } from "./watchers.ts";
 
 const MIB = 1024 * 1024;
 
@@ -26,7 +26,11 @@ export async function readLocalVideo(path: string, input: ReadInput, context: Co
   if (!facts.picture) throw new Failure("unreadable", "It holds no video track.");
   const name = file.fullPath.split(/[\\/]/).at(-1) ?? "";
 
-  const shown = await framesOf(file, name, facts, input, context);
+  const shown = await framesOf(file, name, facts, input, context).catch((error: unknown): Shown => {
+    context.signal.throwIfAborted();
+    if (asksForFrames(input)) throw error;
+    return { warnings: [warningOf("frames_missing", "No frames were taken.", error)] };
+  });
   const account: Account =
     settings.get(VIDEO_GEMINI) && !asksForFrames(input)
       ? await accountOf({ ...facts, bytes: (await files.read(path, maxBytes)).bytes }, context)
