@@ -73,6 +73,14 @@ describe("a local video", () => {
     expect(result.data.documents[0].content).toMatch(/0:12 long, 64 × 48 pixels, mpeg4, no sound/);
   });
 
+  test("a range to the end has its last frame although the sound runs on", async () => {
+    const { read, home } = app({}, { model: SEEING });
+    const sources = "-v error -f lavfi -i color=blue:s=64x48:d=2 -f lavfi -i sine=d=2.4 -c:v mpeg4 -c:a flac";
+    execFileSync("ffmpeg", [...sources.split(" "), join(home, "long.mkv")]);
+    const result = await read("long.mkv", { timestamp: "1-9", frames: 2 });
+    expect(seen(result)).toEqual(["frame at 0:01: blue", "frame at 0:02.35: blue"]);
+  });
+
   test("the CLI saves frames, and says so when nothing would take them", async () => {
     const { run, json, home } = testCli();
     copyFileSync(clip, join(home, "-a %d:b.mp4"));

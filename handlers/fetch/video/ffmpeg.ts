@@ -86,8 +86,10 @@ export async function probe(path: string, { programs }: Context): Promise<VideoF
 
 /** The frame on show at each moment. A moment that has none is left out, and if all are, this throws. */
 export function takeFrames(source: Source, moments: number[], context: Context): Promise<Frame[]> {
-  // A plain seek gives the next frame, which in a screen recording can be minutes later.
   const filters = [
+    // The sound often outlasts the last frame by a little.
+    "tpad=stop_mode=clone:stop_duration=1",
+    // A plain seek gives the next frame, which in a screen recording can be minutes later.
     "fps=1000:start_time=0",
     "scale=iw*sar:ih",
     `scale='min(${MAX_SIDE},iw)':'min(${MAX_SIDE},ih)':force_original_aspect_ratio=decrease`,
