@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { describeImage } from "../handlers/fetch/image.ts";
 import { images } from "../handlers/fetch/output.ts";
-import { scratch } from "./support/app.ts";
+import { scratch, testApp } from "./support/app.ts";
 import { testCli } from "./support/cli.ts";
 import { file, repository, TOKEN, testGithub } from "./support/github.ts";
 import { sendJson, serve } from "./support/loopback.ts";
@@ -183,6 +183,13 @@ describe("scans", { timeout: 120_000 }, () => {
     expect(sent()).toEqual([0, 0]);
   });
 
+  test("a page that holds only a heading leaves a PDF complete", async () => {
+    const { site, read } = await visionWorld({ slides: buildPdf([draw("Thank you", 72, 100, "plain", 30)]) });
+    expect((await read({ url: `${site.origin}/slides` }, { PATH: process.env.PATH })).outcome).toBe(
+      "success",
+    );
+  });
+
   test("a huge page is scaled, not cropped", async () => {
     const huge = Buffer.from(
       Buffer.from(buildPdf([""]))
@@ -226,7 +233,15 @@ describe("scans", { timeout: 120_000 }, () => {
 });
 
 test("a private repository's files are read, marked and not stored", { timeout: 60_000 }, async () => {
-  const { json } = testCli(await privateRepository());
+  const env = await privateRepository();
+  const { call } = testApp({ env });
+  await call("fetch.read", { url: `${BLOB}/a.png` });
+  expect(await call("fetch.read", { url: `${BLOB}/a.png` })).toMatchObject({
+    attempts: [],
+    data: { documents: [{ cached: true }] },
+  });
+
+  const { json } = testCli(env);
   const { data, warnings } = await json("fetch", `${BLOB}/a.png`, `${BLOB}/lfs.png`);
   expect(data.documents[0]).toMatchObject({
     title: "[private] acme/rocket: a.png",

@@ -58,7 +58,7 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     const signedIn = place.username !== "" || place.password !== "";
     const cached =
       input.fresh || input.render || signedIn ? undefined : await fromCache(url, variant, context);
-    const file = signedIn ? undefined : await readGitHubFile({ url, variant }, input, context);
+    const file = cached || signedIn ? undefined : await readGitHubFile({ url, variant }, input, context);
     if (file) return { ...file, fragment: fragmentOf(place) };
 
     const served = cached

@@ -12,6 +12,8 @@ import { formatPages } from "./pages.ts";
 
 const DEFAULT_MAX_PAGES = 5;
 const DEFAULT_DPI = 150;
+/** OCR of a sparse page that finds no more than this has only read its heading again. */
+const HEADING_CHARS = 40;
 
 /** A PDF, with those of its pages whose text is missing or thin. */
 export interface Scan {
@@ -57,7 +59,11 @@ export async function lookAtScan(
   ];
   const why = stop && `${stop.failure.message} ${stop.failure.hint ?? ""}`.trim();
   if (failure && generated.length + pictures.length === 0) {
-    const hint = why ? `Its pages could not be read as pictures. ${why}` : "Use another source.";
+    const hint = why
+      ? `Its pages could not be read as pictures. ${why}`
+      : rest.length > 0
+        ? "Try its later `pages`."
+        : "Use another source.";
     return { snapshot: { ...snapshot, warnings }, failure: failure.with({ hint }) };
   }
   if (stop) {
@@ -73,7 +79,10 @@ export async function lookAtScan(
       ...snapshot,
       kind: "page",
       // Partial even when OCR read every page, since a quote that `content` lacks may still be in the PDF.
-      status: generated.length + pictures.length > 0 ? "partial" : snapshot.status,
+      status:
+        failure || pictures.length > 0 || generated.some(({ text }) => text.length > HEADING_CHARS)
+          ? "partial"
+          : snapshot.status,
       warnings,
       generated: generated.length > 0 ? generated : undefined,
       sight: stop || pictures.length > 0 ? NOT_REUSABLE : sightOf(context),

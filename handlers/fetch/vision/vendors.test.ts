@@ -115,7 +115,7 @@ test("Gemini gets what Google's SDK sends, and Cloudflare's key goes only to Clo
   await new GoogleGenAI({
     vertexai: false,
     apiKey: "key",
-    httpOptions: { baseUrl: `${origin}/proxy` },
+    httpOptions: { baseUrl: `${origin}/proxy`, apiVersion: "v1beta" },
   }).models.generateContent(sdkQuestion);
   await askGemini({
     GOOGLE_GEMINI_BASE_URL: `${origin}/proxy`,
