@@ -67,6 +67,8 @@ const COMMANDS: Record<string, SlashCommand> = {
   },
 };
 
+export const slashCommandNames: readonly string[] = Object.keys(COMMANDS);
+
 export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashContext, "pi">): void {
   for (const [name, { description, completions = [], load }] of Object.entries(COMMANDS)) {
     api.registerCommand(name, {
