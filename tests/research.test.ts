@@ -291,7 +291,7 @@ test("a year that a source can't apply is a warning", async () => {
   const { call } = await services({ "/gdelt": {} });
   expect(await call("research.search", { query: "bores", source: "gdelt", yearFrom: 2020 })).toMatchObject({
     outcome: "empty",
-    warnings: [{ code: "filter_ignored" }],
+    warnings: [{ code: "filter_not_applied" }],
   });
 });
 

@@ -241,7 +241,7 @@ describe("Reddit's API", () => {
       url: "https://old.reddit.com/r/a/comments/p1/hello/",
       timeRange: "day",
     });
-    expect([thread.outcome, ...codes(thread)]).toEqual(["partial", "filter_ignored", "comments_omitted"]);
+    expect([thread.outcome, ...codes(thread)]).toEqual(["partial", "ignored_argument", "comments_omitted"]);
   });
 });
 

@@ -58,7 +58,8 @@ export function encodePart(text: string): string {
 
 export function warnIgnored(filters: Record<string, unknown>, chosen: string, { warn }: Context): void {
   for (const [name, value] of Object.entries(filters)) {
-    if (value !== undefined) warn("filter_not_applied", `\`${name}\` does not apply with \`${chosen}\`.`);
+    if (value !== undefined)
+      warn("ignored_argument", `\`${name}\` was ignored: it does not apply with \`${chosen}\`.`);
   }
 }
 

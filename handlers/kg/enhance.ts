@@ -148,6 +148,6 @@ function usableSelectors(
     });
   }
   if (given.email && !isPerson)
-    warn("filter_ignored", "Diffbot matches only a Person by `email`, so it was not sent.");
+    warn("ignored_argument", "`email` was ignored: Diffbot matches only a Person by it.");
   return selectors;
 }

@@ -98,7 +98,7 @@ function warnOfIgnoredYear(yearFrom: number | undefined, used: readonly Source[]
   const names = used.filter(({ filtersByYear }) => !filtersByYear).map(({ name }) => name);
   if (yearFrom !== undefined && names.length > 0)
     context.warn(
-      "filter_ignored",
+      "filter_not_applied",
       `\`yearFrom\` was ignored by ${names.join(", ")}, which can't filter by year.`,
     );
 }

@@ -85,11 +85,11 @@ async function readBackend(
   const end = skip + shown.length;
   const onward = end < items.length ? { page, skip: end } : next && { page: next, skip: 0 };
   for (const field of ask.ignored)
-    context.warn("filter_ignored", `\`${field}\` was ignored: ${name} has no use for it in ${action}.`);
+    context.warn("ignored_argument", `\`${field}\` was ignored: ${name} has no use for it in ${action}.`);
   if (omitted > 0)
     context.warn("comments_omitted", `${platform} left out ${count(omitted, "further comment")} or so.`);
   if (limit < request.limit && shown.length === limit)
-    context.warn("limit_lowered", `${action} on ${platform} gives ${limit} at most.`);
+    context.warn("limit_capped", `${action} on ${platform} gives ${limit} at most.`);
   else if (backend.unpaged && !onward && end >= Math.max(limit, 2))
     context.warn("no_next_page", `There may be more, but ${name} can't page. Raise \`limit\`.`);
 
