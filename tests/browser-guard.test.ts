@@ -13,6 +13,9 @@ import { AddressGuard } from "../runtime/http/guard.ts";
 import { scratch } from "./support/app.ts";
 import { stubNetwork, testBrowser } from "./support/browser.ts";
 import { send, serve } from "./support/loopback.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("chromium");
 
 /** Only ever an answer of the stub resolver: the stub connector dials loopback in its place. */
 const PUBLIC = "93.184.216.34";

@@ -10,6 +10,9 @@ import { loadSettings } from "../runtime/config/load.ts";
 import { testApp } from "./support/app.ts";
 import { testCli } from "./support/cli.ts";
 import { send, serve } from "./support/loopback.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("chromium");
 
 vi.setConfig({ testTimeout: 180_000, hookTimeout: 60_000 });
 

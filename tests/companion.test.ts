@@ -16,6 +16,9 @@ import { scratch } from "./support/app.ts";
 import { freePort, installed, usersBrowser } from "./support/companion.ts";
 import { send, serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("chromium");
 
 const SLOW = { timeout: 120_000 };
 const OTHER_ID = "a".repeat(32);

@@ -4,6 +4,9 @@ import { join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sendJson, serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("tmux");
 
 const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const ARGS = [

@@ -11,6 +11,9 @@ import { schemaOf } from "../handlers/tools/tool.ts";
 import { scratch, testApp } from "./support/app.ts";
 import { isolatedEnv, testCli } from "./support/cli.ts";
 import { testWindow } from "./support/desktop.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("cua-driver", "Xvfb", "openbox", "zenity");
 
 vi.setConfig({ testTimeout: 90_000 });
 

@@ -8,6 +8,9 @@ import { article, scratch, testApp } from "./support/app.ts";
 import { BROWSER_ENV } from "./support/browser.ts";
 import { testCli } from "./support/cli.ts";
 import { send, sendJson, serve } from "./support/loopback.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("chromium");
 
 const TEXT = "The tide turns twice a day, a little later each day, and the café floods at spring tides.";
 const shell = (script: string) =>

@@ -14,6 +14,9 @@ import { article, scratch, testApp } from "./support/app.ts";
 import { start, testCli } from "./support/cli.ts";
 import { serve } from "./support/loopback.ts";
 import { testPi } from "./support/pi.ts";
+import { needsPrograms } from "./support/programs.ts";
+
+needsPrograms("chromium", "openssl");
 
 const SECRET = "s3ss_10n*Value/with+marks==";
 const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");

@@ -23,6 +23,9 @@ import { testCli } from "./support/cli.ts";
 import { installed, usersBrowser } from "./support/companion.ts";
 import { conformance } from "./support/conformance.ts";
 import { send, sendJson, serve } from "./support/loopback.ts";
+import { isInstalled, needsPrograms } from "./support/programs.ts";
+
+needsPrograms("ffmpeg", "ffprobe", "chromium");
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -33,6 +36,7 @@ const SEEING = { name: "test/eyes", takesImages: true };
 let folder: string;
 let clip: string;
 beforeAll(() => {
+  if (!isInstalled("ffmpeg")) return;
   folder = mkdtempSync(join(tmpdir(), "northstar-"));
   clip = join(folder, "clip.mp4");
   const pixels = [0, 1, 2].flatMap((lit) => [0, 1, 2].map((channel) => (channel === lit ? 255 : 0)));

@@ -8,6 +8,7 @@ import { testCli } from "./support/cli.ts";
 import { file, repository, TOKEN, testGithub } from "./support/github.ts";
 import { sendJson, serve } from "./support/loopback.ts";
 import { buildPdf, draw } from "./support/pdf.ts";
+import { needsPrograms } from "./support/programs.ts";
 import { readShared, sharedTest } from "./support/shared.ts";
 import { pathWith, pngOf, scanOf, seeing, visionWorld } from "./support/vision.ts";
 
@@ -142,6 +143,8 @@ describe("images", () => {
 });
 
 describe("scans", { timeout: 120_000 }, () => {
+  needsPrograms("pdftoppm", "tesseract");
+
   test.each(["node", "deno"] as const)("Tesseract reads them on %s, and nothing leaves", async (runtime) => {
     const { base, on, sent } = await visionWorld(FILES);
     const { json, home } = testCli({ ...base, ...on.cloud, ...on.endpoint }, runtime);

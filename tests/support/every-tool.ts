@@ -2,6 +2,7 @@ import { Store } from "oxigraph";
 import { expect } from "vitest";
 import { toolNames } from "../../handlers/tools/index.ts";
 import { send, sendJson, serve } from "./loopback.ts";
+import { isInstalled } from "./programs.ts";
 import { smallWeb } from "./web.ts";
 
 /** A call of each tool, with loopback services for them all and a word that its answer must hold. */
@@ -44,7 +45,9 @@ export async function everyToolCall() {
       holds: "42",
     },
     { tool: "desktop", args: { action: "status" }, holds: "PI_SEARCH_DESKTOP_AUTOMATION=1" },
-    { tool: "browser", args: { action: "navigate", url: web.guideUrl }, holds: "await backup(" },
+    isInstalled("chromium")
+      ? { tool: "browser", args: { action: "navigate", url: web.guideUrl }, holds: "await backup(" }
+      : { tool: "browser", args: { action: "status" }, holds: "rowser" },
     { tool: "agent", args: { query: "What does the backup copy?" }, holds: "copies more pages" },
     { tool: "web_fetch", args: { url: web.guideUrl, raw: true }, holds: "<pre>" },
     { tool: "web_read", args: (last: string) => ({ contentId: last.match(/\br_\w+/)[0] }), holds: "<pre>" },
