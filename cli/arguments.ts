@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { nearest } from "../handlers/shared/suggest.ts";
 import { commandWords } from "../handlers/syntax.ts";
 import { Failure } from "../runtime/failure.ts";
-import { type Field, fieldsOf } from "./fields.ts";
+import { type Field, fieldsOf, flagFields } from "./fields.ts";
 import { FORMAT_FLAGS } from "./route.ts";
 import type { Usage } from "./usage.ts";
 
@@ -10,7 +10,7 @@ type Input = Record<string, unknown>;
 
 /** A command line as input. It reads tokens, since citty's parser hides unknown and repeated flags. */
 export function parseArguments(given: string[], fields: Field[]): Input {
-  const flags = fields.filter(({ positional }) => !positional);
+  const flags = flagFields(fields);
   const options = Object.fromEntries(
     flags.map(({ flag, type }) => [flag, { type: type === "boolean" ? "boolean" : "string" } as const]),
   );
@@ -26,7 +26,7 @@ export function parseArguments(given: string[], fields: Field[]): Input {
     const field = flags.find(
       ({ flag, type }) => flag === token.name || (type === "boolean" && `no-${flag}` === token.name),
     );
-    if (!field) throw unknownFlag(args[token.index]?.split("=")[0] ?? token.rawName, fields);
+    if (!field) throw unknownFlag(args[token.index]?.split("=")[0] ?? token.rawName, flags);
     if (field.name in input && field.type !== "repeated") {
       throw usage(
         `--${field.flag} is given twice.`,
@@ -45,7 +45,7 @@ export function parseArguments(given: string[], fields: Field[]): Input {
       input[field.name] = convert(token.value, field, input[field.name]);
     }
   }
-  return { ...assignPositionals(positionals, fields), ...input };
+  return withPositionals(input, positionals, fields);
 }
 
 /** The command line that gives `input`, quoted for a POSIX shell. */
@@ -55,6 +55,8 @@ export function formatCommandLine(command: Usage, input: Input): string {
   const words = fieldsOf(command).flatMap(({ name, flag, type, positional }) => {
     const value = input[name];
     if (value === undefined) return [];
+    const isDashed = typeof value === "string" && value.startsWith("-");
+    if (isDashed) return `--${flag}=${quote(value)}`;
     if (positional) return [value].flat().map(quote);
     if (type === "boolean") return value ? `--${flag}` : `--no-${flag}`;
     return (type === "repeated" ? [value].flat() : [value]).map((item) => `--${flag} ${quote(item)}`);
@@ -70,21 +72,27 @@ function convert(value: string, { type, valueOptional }: Field, earlier: unknown
   return type === "number" && /^-?\d*\.?\d+$/.test(value) ? Number(value) : value;
 }
 
-function assignPositionals(positionals: string[], fields: Field[]): Input {
+/** Positionals fill, in order, the fields that no flag gave. A list takes all that are left. */
+function withPositionals(flagged: Input, positionals: string[], fields: Field[]): Input {
   const left = [...positionals];
-  const input: Input = {};
+  const input = { ...flagged };
   for (const field of fields.filter(({ positional }) => positional)) {
     if (left.length === 0) break;
-    input[field.name] =
-      field.type === "list" ? left.splice(0) : convert(left.shift() ?? "", field, undefined);
+    if (field.type === "list" || field.type === "repeated")
+      input[field.name] = [left.splice(0), input[field.name] ?? []].flat();
+    else input[field.name] ??= convert(left.shift() ?? "", field, undefined);
   }
-  if (left.length > 0)
-    throw usage(`Unexpected argument "${left[0]}".`, "Put quotes round a value that has spaces.");
-  return input;
+  if (left.length === 0) return input;
+  throw usage(
+    `Unexpected argument "${left[0]}".`,
+    fields.some(({ positional }) => positional)
+      ? "Put quotes round a value that has spaces."
+      : "This command takes only flags, which --help lists.",
+  );
 }
 
-function unknownFlag(typed: string, fields: Field[]): Failure {
-  const known = fields.filter(({ positional }) => !positional).map(({ flag }) => flag);
+function unknownFlag(typed: string, flags: Field[]): Failure {
+  const known = flags.map(({ flag }) => flag);
   const meant = nearest(typed.replace(/^-+/, ""), [...known, "json", "agent", "help"]);
   return new Failure("unknown_flag", `There is no flag ${typed}.`, {
     hint: meant

@@ -34,6 +34,21 @@ export function fieldsOf({ input, cli = {} }: Usage): Field[] {
   });
 }
 
+/** The fields as flags. A positional has one too, unless another field has taken its name. */
+export function flagFields(fields: Field[]): Field[] {
+  const flags = fields.filter(({ positional }) => !positional);
+  const spelledOut = fields
+    .filter(({ positional }) => positional)
+    .map(
+      (field): Field => ({
+        ...field,
+        flag: displayName(field).toLowerCase(),
+        type: field.type === "list" ? "repeated" : field.type,
+      }),
+    );
+  return [...flags, ...spelledOut.filter(({ flag }) => !flags.some((other) => other.flag === flag))];
+}
+
 /** How the user would refer to it: `--max-chars`, or `QUERY`. */
 export function displayName({ flag, positional, type }: Field): string {
   if (!positional) return `--${flag}`;

@@ -3,7 +3,7 @@ import type { Style } from "../handlers/command.ts";
 import { stripControls } from "../handlers/shared/text.ts";
 import { commandWords } from "../handlers/syntax.ts";
 import { formatCommandLine } from "./arguments.ts";
-import { displayName, type Field, fieldsOf } from "./fields.ts";
+import { displayName, type Field, fieldsOf, flagFields } from "./fields.ts";
 import type { Usage } from "./usage.ts";
 
 const FORMAT_ARGS: ArgsDef = {
@@ -27,13 +27,18 @@ export async function commandHelp(command: Usage, style: Style): Promise<string>
   const examples = command.examples.map(
     ({ label, input }) => `  ${style.dim(`# ${label}`)}\n  ${formatCommandLine(command, input)}`,
   );
-  return `${restyled}\n${style.bold("EXAMPLES")}\n${examples.join("\n")}`;
+  const spelledOut = flagFields(fieldsOf(command)).flatMap(({ positional, flag }) =>
+    positional ? `--${flag}` : [],
+  );
+  const note =
+    spelledOut.length > 0 ? `\nArguments can be given as flags too: ${spelledOut.join(", ")}.\n` : "";
+  return `${restyled}${note}\n${style.bold("EXAMPLES")}\n${examples.join("\n")}`;
 }
 
 function toArg({ type, positional, required, schema }: Field): ArgDef {
   const range = type === "number" && schema.maximum !== undefined && `${schema.minimum} to ${schema.maximum}`;
   const fallback = ["string", "number"].includes(typeof schema.default) && `default ${schema.default}`;
-  const choices = schema.enum && schema.enum.join("|").length > 24 && schema.enum.join(", ");
+  const choices = schema.enum && (positional || schema.enum.join("|").length > 24) && schema.enum.join(", ");
   const notes = [choices, range, fallback, type === "repeated" && "repeatable"].filter(Boolean).join("; ");
   const description = `${schema.description ?? ""}${notes && ` [${notes}]`}`;
   if (positional) return { type: "positional", description, required };

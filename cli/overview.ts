@@ -4,13 +4,17 @@ import { columns } from "../handlers/shared/text.ts";
 import { commandWords } from "../handlers/syntax.ts";
 import { loadServer, servers } from "./servers/index.ts";
 
+/** A domain with more verbs than this is named by its first few. */
+const MAX_VERBS = 15;
+const FIRST_VERBS = 5;
+
 /** The top-level help. It loads no command, which keeps it as fast as Node itself starts. */
 export function overview(style: Style): string {
   const entries = domains.map(({ name, summary, commands }) => {
     const lines = Object.keys(commands).map((verb) => commandWords(`${name}.${verb}`));
     const verbs = lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.split(" ")[1]);
     const words = [
-      verbs.length > 0 && `${name} ${verbs.join("|")}`,
+      verbs.length > 0 && `${name} ${abridged(verbs)}`,
       ...lines.filter((line) => !line.startsWith(`${name} `)),
     ];
     return `  ${style.link(words.filter(Boolean).join(", "))}\n      ${summary}`;
@@ -23,7 +27,7 @@ ${style.bold("USAGE")} northstar COMMAND [ARGUMENTS] [--json | --agent]
 ${style.bold("COMMANDS")}
 ${entries.join("\n")}
 
-${style.bold("SERVERS")}
+${style.bold("FOR OTHER PROGRAMS")}
 ${serverEntries.join("\n")}
 
 ${style.bold("EXAMPLES")}
@@ -31,7 +35,12 @@ ${style.bold("EXAMPLES")}
   northstar fetch https://nodejs.org/api/sqlite.html
   northstar capabilities
 
-"northstar COMMAND --help" shows a command's flags and examples.`;
+"northstar COMMAND --help" shows a command's flags and examples, or a group's commands.`;
+}
+
+function abridged(verbs: (string | undefined)[]): string {
+  if (verbs.length <= MAX_VERBS) return verbs.join("|");
+  return `${verbs.slice(0, FIRST_VERBS).join("|")} and ${verbs.length - FIRST_VERBS} more`;
 }
 
 export async function domainOverview(domainName: string, style: Style): Promise<string> {

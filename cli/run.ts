@@ -9,6 +9,11 @@ import { styleFor } from "./terminal.ts";
 
 /** Runs one command line and returns its exit code. */
 export async function run(argv: string[]): Promise<number> {
+  if (argv[0] === "__complete") {
+    const { complete } = await import("./complete.ts");
+    process.stdout.write(await complete(argv.slice(1)));
+    return 0;
+  }
   const flags = flagsOf(argv);
   const format: Format = flags.includes("--json") ? "json" : flags.includes("--agent") ? "agent" : "human";
   let commandId = "";

@@ -24,6 +24,11 @@ export const servers: readonly ServerEntry[] = [
     summary: "Run a project's durable jobs, in the foreground",
     load: () => import("./broker.ts"),
   },
+  {
+    words: "completions",
+    summary: "Print the script that completes commands in bash, zsh or fish",
+    load: () => import("./completions.ts"),
+  },
 ];
 
 export async function loadServer({ words, summary, load }: ServerEntry): Promise<Server & Usage> {

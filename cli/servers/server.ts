@@ -1,6 +1,6 @@
 import type { Usage } from "../usage.ts";
 
-/** A command that runs until it is stopped, and so has no route and no result. */
+/** A command that serves another program on its own terms, and so has no route and no result. */
 export interface Server<Input = unknown, Given = Record<string, unknown>>
   extends Omit<Usage<Input, Given>, "id" | "summary"> {
   /** Throws a `Failure` if it can't start. Once `stopped` resolves, it releases everything and returns. */

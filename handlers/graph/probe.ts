@@ -33,7 +33,7 @@ export default defineCommand({
     ),
   }),
   output: v.object({ probes: v.array(Probe) }),
-  cli: { repeated: { queries: "query" } },
+  cli: { positionals: ["queries"], repeated: { queries: "query" } },
   examples: [
     {
       label: "Compare two filters",

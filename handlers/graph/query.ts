@@ -25,6 +25,7 @@ export default defineCommand({
     cursor: v.optional(words(200, "DQL: from the page before")),
   }),
   output: v.union([DqlPage, Table]),
+  cli: { positionals: ["query"] },
   examples: [
     { label: "SPARQL", input: { language: "sparql", query: "SELECT * { ?s ?p ?o } LIMIT 5" } },
     { label: "DQL", input: { language: "dql", query: "type:Organization facet:industries", pageSize: 5 } },

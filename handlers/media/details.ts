@@ -15,6 +15,7 @@ export default defineCommand({
   summary: "Show a video's title, channel, description and counts",
   input: v.strictObject(targetFields),
   output: v.object({ responseId: v.string(), ...Video.entries }),
+  cli: { positionals: ["url"] },
   examples: [{ label: "One video", input: { url: "https://youtu.be/jNQXAC9IVRw" } }],
   settings: settingsOf(dataApi),
 

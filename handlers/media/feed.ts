@@ -35,6 +35,7 @@ export default defineCommand({
     results: v.array(Entry),
     nextCursor: v.optional(v.string()),
   }),
+  cli: { positionals: ["url"] },
   examples: [{ label: "A blog's latest posts", input: { url: "https://blog.rust-lang.org/", limit: 5 } }],
 
   async run({ url: given, limit, cursor }, context) {

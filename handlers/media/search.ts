@@ -12,6 +12,7 @@ export default defineCommand({
   summary: "Find videos on YouTube or Bilibili",
   input: v.strictObject({ query: words(200, "What to look for"), ...listFields }),
   output: VideoList,
+  cli: { positionals: ["query"] },
   examples: [{ label: "Find talks", input: { query: "rust async runtime talk", limit: 5 } }],
   settings: settingsOf(dataApi),
   programs: [BILI],

@@ -36,6 +36,7 @@ export default defineCommand({
     ),
     languages: v.optional(v.pipe(v.array(v.string()), v.description("Every language that has captions"))),
   }),
+  cli: { positionals: ["url"] },
   examples: [{ label: "German captions", input: { url: "https://youtu.be/jNQXAC9IVRw", language: "de" } }],
   settings: settingsOf(captionService),
 

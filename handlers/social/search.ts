@@ -9,6 +9,7 @@ export default defineCommand({
   summary: "Search one social platform",
   input: v.strictObject({ ...Fields.entries, query: Query }),
   output: Output,
+  cli: { positionals: ["query"] },
   examples: [
     { label: "In one subreddit", input: { platform: "reddit", query: "borrow checker", community: "rust" } },
     { label: "The newest tweets", input: { platform: "twitter", query: "deno 2", sort: "latest" } },
