@@ -2,7 +2,7 @@ import { decodeHTMLStrict } from "entities";
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import type { Program } from "../../runtime/programs.ts";
-import type { Attempt } from "../../runtime/result.ts";
+import { recordAttempt } from "../../runtime/providers/attempt.ts";
 import type { Context } from "../command.ts";
 import { oneLine, shorten } from "../shared/text.ts";
 import { addressOf, type Platform, type Video } from "./video.ts";
@@ -110,16 +110,13 @@ export const bilibili: Platform = {
   },
 };
 
-async function bili<Data>(
+function bili<Data>(
   verb: string,
   args: string[],
   data: v.GenericSchema<unknown, Data>,
   { programs, attempts }: Context,
 ): Promise<Data> {
-  const attempt: Attempt = { provider: "bilibili", outcome: "success", ms: 0 };
-  attempts.push(attempt);
-  const started = performance.now();
-  try {
+  return recordAttempt("bilibili", attempts, async () => {
     const { stdout, stderr } = await programs.run(BILI, {
       args: [verb, "--json", ...args],
       env: { PYTHONUTF8: "1" },
@@ -129,13 +126,7 @@ async function bili<Data>(
     const reply = v.safeParse(v.object({ ok: v.literal(true), data }), output);
     if (reply.success) return reply.output.data;
     throw failureOf(output, stderr);
-  } catch (error) {
-    attempt.error = Failure.from(error).info;
-    attempt.outcome = attempt.error.code === "cancelled" ? "cancelled" : "failed";
-    throw error;
-  } finally {
-    attempt.ms = Math.round(performance.now() - started);
-  }
+  });
 }
 
 function failureOf(output: unknown, stderr: string): Failure {

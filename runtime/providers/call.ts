@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { withinBudget } from "../budgets/spend.ts";
 import { Failure } from "../failure.ts";
-import type { Attempt } from "../result.ts";
 import type { Ports } from "../runtime.ts";
+import { recordAttempt } from "./attempt.ts";
 import {
   type Account,
   baseOverride,
@@ -22,33 +22,25 @@ const RETRY_DELAY_MS = 250;
 const MAX_RETRY_DELAY_MS = 2000;
 
 /** Calls a provider under its pace, cool-down and deadline, with one retry, and records the attempt. */
-export async function callProvider<Input, Output>(
+export function callProvider<Input, Output>(
   provider: Provider<Input, Output>,
   input: Input,
   ports: Ports,
   timeoutMs: number = DEFAULT_TIMEOUT_MS,
 ): Promise<Output> {
-  const attempt: Attempt = { provider: provider.name, outcome: "failed", ms: 0 };
-  ports.attempts.push(attempt);
-  const started = performance.now();
-  try {
-    assertConfigured(provider, ports);
-    if (!provider.ignoresCoolDown) await awaitTurn(provider, ports, timeoutMs);
-    const output = await logged(provider, ports, () => exchangeWithRetry(provider, input, ports, timeoutMs));
-    attempt.outcome = Array.isArray(output) && output.length === 0 ? "empty" : "success";
-    return output;
-  } catch (error) {
-    const cause = Failure.from(ports.signal.aborted ? ports.signal.reason : error);
-    const failure = cause.with({
-      message: `${provider.name}: ${cause.message}`,
-      hint: cause.hint ?? defaultHint(cause, provider),
-    });
-    attempt.outcome = failure.code === "cancelled" ? "cancelled" : "failed";
-    attempt.error = failure.info;
-    throw failure;
-  } finally {
-    attempt.ms = Math.round(performance.now() - started);
-  }
+  return recordAttempt(provider.name, ports.attempts, async () => {
+    try {
+      assertConfigured(provider, ports);
+      if (!provider.ignoresCoolDown) await awaitTurn(provider, ports, timeoutMs);
+      return await logged(provider, ports, () => exchangeWithRetry(provider, input, ports, timeoutMs));
+    } catch (error) {
+      const cause = Failure.from(ports.signal.aborted ? ports.signal.reason : error);
+      throw cause.with({
+        message: `${provider.name}: ${cause.message}`,
+        hint: cause.hint ?? defaultHint(cause, provider),
+      });
+    }
+  });
 }
 
 /** A call that we stopped ourselves says nothing about the provider. */

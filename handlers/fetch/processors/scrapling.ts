@@ -1,5 +1,5 @@
 import { Failure } from "../../../runtime/failure.ts";
-import type { Attempt } from "../../../runtime/result.ts";
+import { recordAttempt } from "../../../runtime/providers/attempt.ts";
 import type { Context } from "../../command.ts";
 import { type Body, MAX_TEXT_BYTES } from "../body.ts";
 import { type Extracted, extract, type ReadOptions } from "../extract.ts";
@@ -11,30 +11,23 @@ const OUTPUT = "page.html";
 const GARBLED = { code: "garbled", message: "Some characters were lost: the page's encoding is unknown." };
 
 /** Downloads `url` with Scrapling, reads the HTML with our own reader, and records the attempt. */
-export async function readWithScrapling(
+export function readWithScrapling(
   url: string,
   options: ReadOptions,
   context: Context,
 ): Promise<[Body, Extracted]> {
-  const attempt: Attempt = { provider: SCRAPLING.name, outcome: "failed", ms: 0 };
-  context.attempts.push(attempt);
-  const started = performance.now();
-  try {
-    const body = await download(url, context);
-    const extracted = await extract(body, options, context);
-    if (extracted.failure) throw pageFailure(extracted.failure.message);
-    attempt.outcome = "success";
-    const garbled = extracted.content.includes("\uFFFD") ? [GARBLED] : [];
-    return [body, { ...extracted, warnings: [...(extracted.warnings ?? []), ...garbled] }];
-  } catch (error) {
-    const cause = Failure.from(error);
-    const failure = cause.with({ message: context.settings.redact(`scrapling: ${cause.message}`) });
-    if (failure.code === "cancelled") attempt.outcome = "cancelled";
-    attempt.error = failure.info;
-    throw failure;
-  } finally {
-    attempt.ms = Math.round(performance.now() - started);
-  }
+  return recordAttempt(SCRAPLING.name, context.attempts, async () => {
+    try {
+      const body = await download(url, context);
+      const extracted = await extract(body, options, context);
+      if (extracted.failure) throw pageFailure(extracted.failure.message);
+      const garbled = extracted.content.includes("\uFFFD") ? [GARBLED] : [];
+      return [body, { ...extracted, warnings: [...(extracted.warnings ?? []), ...garbled] }];
+    } catch (error) {
+      const cause = Failure.from(error);
+      throw cause.with({ message: context.settings.redact(`scrapling: ${cause.message}`) });
+    }
+  });
 }
 
 function download(url: string, { programs, settings }: Context): Promise<Body> {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { OptionalSetting } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
 import type { Exit, Program } from "../../../runtime/programs.ts";
-import type { Attempt } from "../../../runtime/result.ts";
+import { recordAttempt } from "../../../runtime/providers/attempt.ts";
 import type { Context } from "../../command.ts";
 import { oneLine, shorten } from "../../shared/text.ts";
 import type { Backend } from "../backend.ts";
@@ -35,16 +35,13 @@ export function detail(text: string): string {
 }
 
 /** Runs `cli`, reads its stdout as `schema`, and records the attempt. */
-export async function runCli<Value>(
+export function runCli<Value>(
   cli: Cli,
   args: string[],
   schema: v.GenericSchema<unknown, Value>,
   context: Context,
 ): Promise<Value> {
-  const attempt: Attempt = { provider: cli.name, outcome: "success", ms: 0 };
-  context.attempts.push(attempt);
-  const started = performance.now();
-  try {
+  return recordAttempt(cli.name, context.attempts, async () => {
     const env = Object.fromEntries(
       cli.settings.map((setting) => [setting.name, context.settings.get(setting)]),
     );
@@ -66,14 +63,7 @@ export async function runCli<Value>(
         hint: `Update it: ${cli.install}`,
       },
     );
-  } catch (error) {
-    const failure = Failure.from(error);
-    attempt.outcome = failure.code === "cancelled" ? "cancelled" : "failed";
-    attempt.error = failure.info;
-    throw failure;
-  } finally {
-    attempt.ms = Math.round(performance.now() - started);
-  }
+  });
 }
 
 /* twitter and rdt wrap what they print in the same envelope. */
