@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import type { Provider } from "../../runtime/providers/provider.ts";
-import { oneLine } from "../shared/text.ts";
+import { fence } from "../shared/html/markdown/escape.ts";
+import { oneLine, paragraphs } from "../shared/text.ts";
 import { context7 } from "../shared/vendors/context7.ts";
+import { text } from "../shared/wire.ts";
 
 export const MAX_QUERY_CHARS = 500;
 export const LIBRARY_ID = /^(\/[\w.~-]+\/@?[\w.~-]+)(?:[/@]([\w@][\w.@/+-]*))?$/;
 
-const text = v.nullish(v.string(), "");
 const LibraryId = v.pipe(v.string(), v.startsWith("/"));
 
 const Library = v.object({
@@ -66,19 +67,16 @@ export const readLibrary: Provider<
 
 function toMarkdown({ codeSnippets, infoSnippets }: v.InferOutput<typeof Snippets>): string {
   const section = (title: string, source: string, ...parts: string[]): string =>
-    [`## ${oneLine(title) || "Documentation"}`, source && `Source: ${oneLine(source)}`, ...parts]
-      .filter(Boolean)
-      .join("\n\n");
+    paragraphs(`## ${oneLine(title) || "Documentation"}`, source && `Source: ${oneLine(source)}`, ...parts);
   return [
     ...codeSnippets.map((each) =>
-      section(each.codeTitle, each.codeId, each.codeDescription, ...each.codeList.map(codeBlock)),
+      section(
+        each.codeTitle,
+        each.codeId,
+        each.codeDescription,
+        ...each.codeList.map(({ code, language }) => fence(code, oneLine(language))),
+      ),
     ),
     ...infoSnippets.map((each) => section(each.breadcrumb, each.pageId, each.content)),
   ].join("\n\n");
-}
-
-function codeBlock({ language, code }: { language: string; code: string }): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${oneLine(language)}\n${code}\n${fence}`;
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import type { Context, Style } from "../command.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts } from "../shared/text.ts";
 import { pageUrl, webUrl } from "../shared/url.ts";
 
 export const Entry = v.object({
@@ -52,7 +52,7 @@ export function renderEntry(
     cited && "cited",
     superseded && "older version",
   ];
-  return [title && style.bold(title), style.link(url), style.dim(notes.filter(Boolean).join(" · "))]
+  return [title && style.bold(title), style.link(url), style.dim(joinFacts(notes))]
     .filter(Boolean)
     .join("\n");
 }

@@ -5,10 +5,9 @@ import { GIT, shallowClone } from "../../runtime/git-clone.ts";
 import { baseOverride } from "../../runtime/providers/provider.ts";
 import { type Context, defineCommand } from "../command.ts";
 import { words } from "../shared/fields.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts } from "../shared/text.ts";
 import { github, settings } from "./api.ts";
 import { encodePath, pathText, repo } from "./input.ts";
-import { joinFacts } from "./listing.ts";
 import { lookUp } from "./repository.ts";
 
 const MB = 1024 * 1024;

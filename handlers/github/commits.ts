@@ -3,12 +3,14 @@ import { type Context, defineCommand } from "../command.ts";
 import { statedDay } from "../shared/dates.ts";
 import { words } from "../shared/fields.ts";
 import type { ApiDocument } from "../shared/keep.ts";
+import { paragraphs, snippetOf } from "../shared/text.ts";
+import { maybe, text } from "../shared/wire.ts";
 import { find, get } from "./api.ts";
 import { encodePart, invalid, PAGE, pathText, ref, repo, WINDOW, warnIgnored } from "./input.ts";
-import { documentReply, type Item, listing, listReply, pageOf, snippetOf } from "./listing.ts";
-import { describeChanges, lacksDiff, paragraphs } from "./markdown.ts";
+import { documentReply, type Item, listing, listReply, pageOf } from "./listing.ts";
+import { describeChanges, lacksDiff } from "./markdown.ts";
 import { locate, type Place } from "./repository.ts";
-import { ChangedFile, maybe, text, User } from "./wire.ts";
+import { ChangedFile, User } from "./wire.ts";
 
 const Commit = v.object({
   sha: v.string(),

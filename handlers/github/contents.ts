@@ -4,10 +4,10 @@ import { malformedReply } from "../../runtime/providers/reply.ts";
 import type { Context } from "../command.ts";
 import type { ApiDocument } from "../shared/keep.ts";
 import { count } from "../shared/text.ts";
+import { maybe, text } from "../shared/wire.ts";
 import { type ApiRequest, find, getRaw } from "./api.ts";
 import { encodePath } from "./input.ts";
 import type { Place } from "./repository.ts";
-import { maybe, text } from "./wire.ts";
 
 const MAX_FILE_BYTES = 10_000_000;
 const MAX_FOLDER_ENTRIES = 1000;

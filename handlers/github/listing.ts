@@ -6,15 +6,14 @@ import { ReadDocument, ReadDocuments } from "../shared/document.ts";
 import { type ApiDocument, draftOf, keepRecords } from "../shared/keep.ts";
 import { ListItem, renderListItem } from "../shared/records.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
-import { groupDigits, oneLine, shorten } from "../shared/text.ts";
+import { groupDigits, joinFacts, type Part } from "../shared/text.ts";
 import { settings } from "./api.ts";
 
 /* The one shape that every command returns: records, and a document where one thing was asked for. */
 
-const SNIPPET_CHARS = 300;
 const PRIVATE_NOTE = "Private content: it is not stored, and its ids end with this process.";
 
-export type Facts = (string | false | undefined)[];
+export type Facts = Part[];
 export type Item<Fields extends v.ObjectEntries> = ListItem &
   v.InferOutput<v.ObjectSchema<Fields, undefined>>;
 
@@ -72,14 +71,6 @@ function stepsAfter(commandId: string, data: Listing<unknown>): Step[] {
       : [{ label: "Go on", commandId: "fetch.read", input: { responseId, offset } }]),
     ...(nextInput ? [{ label: nextCursor ? "Next page" : "Go on", commandId, input: nextInput }] : []),
   ];
-}
-
-export function joinFacts(facts: Facts): string {
-  return facts.filter(Boolean).join(" · ");
-}
-
-export function snippetOf(body: string): string | undefined {
-  return shorten(oneLine(body), SNIPPET_CHARS) || undefined;
 }
 
 interface Window {

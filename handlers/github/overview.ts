@@ -1,10 +1,8 @@
 import type { Context } from "../command.ts";
 import type { ApiDocument } from "../shared/keep.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts, paragraphs } from "../shared/text.ts";
 import { readmeOf } from "./contents.ts";
 import { readTree } from "./git-tree.ts";
-import { joinFacts } from "./listing.ts";
-import { paragraphs } from "./markdown.ts";
 import { Parts } from "./parts.ts";
 import { type Place, repositoryFacts, repositoryItem } from "./repository.ts";
 import type { Repository } from "./wire.ts";

@@ -3,22 +3,13 @@ import { type Context, defineCommand } from "../command.ts";
 import { statedDay } from "../shared/dates.ts";
 import { flag } from "../shared/fields.ts";
 import type { ApiDocument } from "../shared/keep.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts, paragraphs, snippetOf } from "../shared/text.ts";
+import { text } from "../shared/wire.ts";
 import { get } from "./api.ts";
 import { encodePart, invalid, PAGE, pathText, repo, WINDOW } from "./input.ts";
-import {
-  documentReply,
-  type Facts,
-  type Item,
-  joinFacts,
-  listing,
-  listReply,
-  pageOf,
-  snippetOf,
-} from "./listing.ts";
-import { paragraphs } from "./markdown.ts";
+import { documentReply, type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
 import { locate, type Place } from "./repository.ts";
-import { text, User } from "./wire.ts";
+import { User } from "./wire.ts";
 
 const Release = v.object({
   tag_name: v.string(),

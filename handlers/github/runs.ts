@@ -2,11 +2,13 @@ import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { statedDay } from "../shared/dates.ts";
 import { flag, oneOf, words } from "../shared/fields.ts";
+import { joinFacts } from "../shared/text.ts";
+import { maybe, text } from "../shared/wire.ts";
 import { get } from "./api.ts";
 import { encodePart, identifier, invalid, PAGE, repo, warnIgnored, workflow } from "./input.ts";
-import { type Facts, type Item, joinFacts, listing, listReply, pageOf } from "./listing.ts";
+import { type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
 import { locate } from "./repository.ts";
-import { maybe, text, User } from "./wire.ts";
+import { User } from "./wire.ts";
 
 const STATUSES =
   "completed action_required cancelled failure neutral skipped stale success timed_out in_progress queued requested waiting pending";

@@ -1,10 +1,11 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
+import { snippetOf } from "../shared/text.ts";
+import { text } from "../shared/wire.ts";
 import { requireToken } from "./api.ts";
 import { SEARCH } from "./input.ts";
-import { listing, listReply, pageOf, snippetOf } from "./listing.ts";
+import { listing, listReply, pageOf } from "./listing.ts";
 import { search, searchTerms } from "./searching.ts";
-import { text } from "./wire.ts";
 
 const Match = v.object({
   path: v.string(),

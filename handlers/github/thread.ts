@@ -1,14 +1,15 @@
 import * as v from "valibot";
 import type { Context } from "../command.ts";
 import { statedDay } from "../shared/dates.ts";
+import { fence } from "../shared/html/markdown/escape.ts";
 import type { ApiDocument } from "../shared/keep.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts, paragraphs, snippetOf } from "../shared/text.ts";
+import { maybe, text } from "../shared/wire.ts";
 import { get } from "./api.ts";
-import { type Facts, type Item, joinFacts, snippetOf } from "./listing.ts";
-import { diffBlock, paragraphs } from "./markdown.ts";
+import type { Facts, Item } from "./listing.ts";
 import { Parts } from "./parts.ts";
 import type { Place } from "./repository.ts";
-import { maybe, text, User } from "./wire.ts";
+import { User } from "./wire.ts";
 
 const PER_PAGE = 100;
 const MAX_PAGES = 10;
@@ -167,6 +168,7 @@ function describeRemark(remark: Remark): string {
     path && `${remark.in_reply_to_id ? "reply " : ""}on ${path}${line ? `:${line}` : ""}`,
     statedDay(timeOf(remark)),
   ]);
-  const code = hunk && !remark.in_reply_to_id && diffBlock(hunk.split("\n").slice(-HUNK_LINES).join("\n"));
+  const code =
+    hunk && !remark.in_reply_to_id && fence(hunk.split("\n").slice(-HUNK_LINES).join("\n"), "diff");
   return paragraphs(`## ${heading}`, code, body);
 }

@@ -1,18 +1,7 @@
 import * as v from "valibot";
+import { maybe, text } from "../shared/wire.ts";
 
 /* What several of GitHub's replies share. */
-
-export const text = v.nullish(v.string(), "");
-
-/** A field that may be null or absent, as `undefined`. */
-export function maybe<Value>(
-  schema: v.GenericSchema<unknown, Value>,
-): v.GenericSchema<unknown, Value | undefined> {
-  return v.pipe(
-    v.nullish(schema, null),
-    v.transform((value) => value ?? undefined),
-  );
-}
 
 /** Null for a deleted account. */
 export const User = maybe(v.object({ login: v.optional(v.string()) }));

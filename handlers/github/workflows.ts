@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
+import { joinFacts } from "../shared/text.ts";
 import { get } from "./api.ts";
 import { encodePart, PAGE, repo, workflow } from "./input.ts";
-import { type Facts, type Item, joinFacts, listing, listReply, pageOf } from "./listing.ts";
+import { type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
 import { locate } from "./repository.ts";
 
 const fields = { id: v.number(), path: v.string(), state: v.string() };

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { settingsOf } from "../../runtime/providers/provider.ts";
 import { defineCommand } from "../command.ts";
 import { draftOf } from "../shared/keep.ts";
+import { joinFacts, paragraphs } from "../shared/text.ts";
 import { detailsDocument } from "./document.ts";
 import { platforms } from "./platforms.ts";
 import { targetFields, targetOf } from "./target.ts";
@@ -30,8 +31,8 @@ export default defineCommand({
   },
 
   render(video, style) {
-    const facts = [factsOf(video), video.published, video.responseId].filter(Boolean).join(" · ");
+    const facts = joinFacts([factsOf(video), video.published, video.responseId]);
     const header = [style.bold(video.title), style.link(video.url), style.dim(facts)].join("\n");
-    return [header, video.description].filter(Boolean).join("\n\n");
+    return paragraphs(header, video.description);
   },
 });

@@ -4,13 +4,11 @@ import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
 import { renderListItem } from "../shared/records.ts";
-import { oneLine, shorten } from "../shared/text.ts";
+import { joinFacts, snippetOf } from "../shared/text.ts";
 import { platforms } from "./platforms.ts";
 import { factsOf, PLATFORMS, Position, Video } from "./video.ts";
 
 /* What `search` and `hot` have in common. */
-
-const SNIPPET_CHARS = 300;
 
 export const listFields = {
   platform: v.optional(oneOf(PLATFORMS, "Where to look"), "youtube"),
@@ -41,7 +39,7 @@ export async function listPage(
   const { videos, next } = await platforms[platform].list({ query, limit, position }, context);
   const items = videos.map(({ description = "", ...video }) => ({
     ...video,
-    snippet: shorten(oneLine(description), SNIPPET_CHARS) || undefined,
+    snippet: snippetOf(description),
   }));
   const kept = keepRecords(items, { providers: () => [platform] }, context);
   const nextCursor = next && encodeCursor(next, { platform, query });
@@ -53,7 +51,7 @@ export async function listPage(
 
 export function renderList({ results }: VideoList, style: Style): string {
   const rows = results.map((video, index) =>
-    renderListItem({ ...video, url: [video.url, factsOf(video)].filter(Boolean).join(" · ") }, index, style),
+    renderListItem({ ...video, url: joinFacts([video.url, factsOf(video)]) }, index, style),
   );
   return rows.join("\n") || "No videos.";
 }

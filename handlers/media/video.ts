@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { ListItem } from "../shared/records.ts";
-import { count } from "../shared/text.ts";
+import { count, joinFacts } from "../shared/text.ts";
 
 export const PLATFORMS = ["youtube", "bilibili"] as const;
 export type PlatformName = (typeof PLATFORMS)[number];
@@ -78,12 +78,10 @@ export function clock(time: number): string {
 }
 
 export function factsOf({ author, durationSeconds, views, likes }: Video): string {
-  return [
+  return joinFacts([
     author,
     durationSeconds && clock(durationSeconds),
     views !== undefined && count(views, "view"),
     likes !== undefined && count(likes, "like"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ]);
 }

@@ -3,13 +3,12 @@ import type { Context, Step } from "../command.ts";
 import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
-import { oneLine, shorten } from "../shared/text.ts";
+import { snippetOf } from "../shared/text.ts";
 import { toBibtex } from "./bibtex.ts";
 import type { Found } from "./merge.ts";
 import { RETRACTED } from "./render.ts";
 import { type Page, Work } from "./source.ts";
 
-const SNIPPET_CHARS = 300;
 const LISTED_AUTHORS = 5;
 
 export const fields = {
@@ -54,7 +53,7 @@ export function keepWorks(works: Found[], bibtex: boolean, context: Context): Wo
     responseId,
     results: results.map(({ text = "", authors = [], ...work }) => ({
       ...work,
-      snippet: work.snippet ?? (shorten(oneLine(text), SNIPPET_CHARS) || undefined),
+      snippet: work.snippet ?? snippetOf(text),
       authors: authors.length > 0 ? authors.slice(0, LISTED_AUTHORS) : undefined,
       authorCount: authors.length > LISTED_AUTHORS ? authors.length : undefined,
     })),

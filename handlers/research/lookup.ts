@@ -2,6 +2,7 @@ import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import type { ApiDocument } from "../shared/keep.ts";
+import { paragraphs } from "../shared/text.ts";
 import { gather } from "./gather.ts";
 import { bareArxivId, ID_NAMES, type PaperId } from "./ids.ts";
 import { type Found, mergeWorks } from "./merge.ts";
@@ -89,8 +90,11 @@ export function paperDocument(paper: Work): ApiDocument {
     title: retracted ? `${RETRACTED} ${title}` : title,
     author: authors.length > 3 ? `${authors[0]} et al.` : authors.join(", ") || undefined,
     published,
-    content: [`# ${title}`, retracted && "**This work has been retracted.**", facts.join("\n"), abstract]
-      .filter(Boolean)
-      .join("\n\n"),
+    content: paragraphs(
+      `# ${title}`,
+      retracted && "**This work has been retracted.**",
+      facts.join("\n"),
+      abstract,
+    ),
   };
 }

@@ -1,6 +1,6 @@
 import type { Style } from "../command.ts";
 import { renderListItem } from "../shared/records.ts";
-import { count, groupDigits, shorten } from "../shared/text.ts";
+import { count, groupDigits, joinFacts, shorten } from "../shared/text.ts";
 import type { WorkList } from "./list.ts";
 import type { Work } from "./source.ts";
 
@@ -34,7 +34,7 @@ function renderWork(work: WorkList["results"][number], index: number, style: Sty
   };
   return [
     renderListItem(heading, index, style),
-    style.dim(facts.filter(Boolean).join(" · ")),
+    style.dim(joinFacts(facts)),
     work.pdfUrl && `PDF: ${style.link(work.pdfUrl)}`,
   ]
     .filter(Boolean)

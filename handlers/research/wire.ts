@@ -3,22 +3,9 @@ import * as v from "valibot";
 import { CONTACT } from "../../runtime/config/core.ts";
 import type { Settings } from "../../runtime/config/settings.ts";
 import { oneLine } from "../shared/text.ts";
+import { maybe } from "../shared/wire.ts";
 
 /* Reading the loosely typed fields of scholarly APIs. */
-
-/** Null and absent both become `undefined`. */
-export function maybe<Value>(
-  schema: v.GenericSchema<unknown, Value>,
-): v.GenericSchema<unknown, Value | undefined> {
-  return v.pipe(
-    v.nullish(schema, null),
-    v.transform((value) => value ?? undefined),
-  );
-}
-
-export function list<Item>(item: v.GenericSchema<unknown, Item>): v.GenericSchema<unknown, Item[]> {
-  return v.nullish(v.array(item), []);
-}
 
 /** One line, or `undefined` if blank. */
 export const line = maybe(

@@ -1,7 +1,7 @@
 import type { Context } from "../command.ts";
 import { statedDay } from "../shared/dates.ts";
 import { fuseRanks } from "../shared/fusion.ts";
-import { count, oneLine, shorten } from "../shared/text.ts";
+import { count, oneLine, shorten, snippetOf } from "../shared/text.ts";
 import { isWithinDomain, pageIdentity, webUrl } from "../shared/url.ts";
 import type { Hit, SearchProvider, SearchQuery } from "./provider.ts";
 import { startOf } from "./query.ts";
@@ -60,7 +60,7 @@ function toListing(hit: Hit, provider: string): Listing[] {
   const url = webUrl(hit.url);
   if (!url) return [];
   const title = shorten(oneLine(hit.title ?? ""), MAX_TITLE_CHARS);
-  const snippet = shorten(oneLine(hit.snippet ?? ""), MAX_SNIPPET_CHARS) || undefined;
+  const snippet = snippetOf(hit.snippet ?? "", MAX_SNIPPET_CHARS);
   return [{ url, title, snippet, published: statedDay(hit.published), providers: [provider] }];
 }
 

@@ -49,3 +49,19 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
     Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]),
   ) as Value;
 }
+
+/** A part of a text, which is left out if it is blank or its condition is false. */
+export type Part = string | false | 0 | null | undefined;
+
+export function paragraphs(...parts: Part[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+export function joinFacts(facts: Part[]): string {
+  return facts.filter(Boolean).join(" · ");
+}
+
+/** The start of `text` on one line, if it has any words. */
+export function snippetOf(text: string, maxChars = 300): string | undefined {
+  return shorten(oneLine(text), maxChars) || undefined;
+}

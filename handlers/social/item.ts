@@ -37,5 +37,4 @@ export const EpochDay = v.pipe(
   v.transform((seconds) => (seconds ? isoDay(seconds * 1000) : undefined)),
 );
 
-export const Text = v.nullish(v.string(), "");
 export const Count = v.nullish(v.number());

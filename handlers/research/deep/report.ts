@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { count, oneLine } from "../../shared/text.ts";
+import { count, oneLine, paragraphs } from "../../shared/text.ts";
 
 const MEANINGS = {
   quoted: "the source has these words",
@@ -48,7 +48,7 @@ export function markdownReport(title: string, checked: Checked, withExcerpts: bo
     ...new Set([...citedIds, ...(showsAll ? sources.map(({ sourceId }) => sourceId) : [])]),
   ].flatMap((id) => sources.find(({ sourceId }) => sourceId === id) ?? []);
   const groups = Map.groupBy(findings, ({ field }) => placeOf(field).heading);
-  return `${[
+  return `${paragraphs(
     `# ${escaped(title)}`,
     preamble(checked),
     ...[...groups].map(([heading, group]) =>
@@ -72,9 +72,7 @@ export function markdownReport(title: string, checked: Checked, withExcerpts: bo
           `${index + 1}. [${escaped(title)}](<${url}>)${showsAll ? `\n    > ${escaped(excerpt)}` : ""}`,
       ),
     ),
-  ]
-    .filter(Boolean)
-    .join("\n\n")}\n`;
+  )}\n`;
 }
 
 function preamble({ findings, removed, sources }: Checked): string {

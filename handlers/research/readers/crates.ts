@@ -5,6 +5,7 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
+import { text } from "../../shared/wire.ts";
 import { callerHeaders } from "../caller.ts";
 import { pathOf, type Reader, unsupportedUrl } from "./reader.ts";
 import { type Release, releaseDocument } from "./release.ts";
@@ -19,7 +20,6 @@ const crates: Service = {
   checked: "the registry's own API snapshots",
 };
 
-const text = v.nullish(v.string(), "");
 const Described = v.object({ description: text, repository: text, documentation: text });
 const Version = v.object({
   ...Described.entries,

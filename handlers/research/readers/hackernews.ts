@@ -3,9 +3,11 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider } from "../../../runtime/providers/provider.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
+import { paragraphs } from "../../shared/text.ts";
+import { list, maybe } from "../../shared/wire.ts";
 import { algolia, itemUrl } from "../sources/hackernews.ts";
-import { line, list, maybe } from "../wire.ts";
-import { factList, paragraphs, type Reader, unsupportedUrl } from "./reader.ts";
+import { line } from "../wire.ts";
+import { factList, type Reader, unsupportedUrl } from "./reader.ts";
 
 const Fields = v.object({
   id: v.number(),

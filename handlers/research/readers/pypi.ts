@@ -3,6 +3,7 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider } from "../../../runtime/providers/provider.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { shorten } from "../../shared/text.ts";
+import { text } from "../../shared/wire.ts";
 import { pathOf, type Reader, unsupportedUrl } from "./reader.ts";
 import { type Release, releaseDocument } from "./release.ts";
 
@@ -11,7 +12,6 @@ const PAGE = /^\/project\/(\w[\w.-]*)(?:\/(\w[\w.!+-]*))?$/;
 const MAX_LICENCE_CHARS = 100;
 const MAX_RECORD_BYTES = 32 * 2 ** 20;
 
-const text = v.nullish(v.string(), "");
 const texts = v.nullish(v.array(v.string()), []);
 
 const Project = v.object({

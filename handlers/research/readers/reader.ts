@@ -25,7 +25,3 @@ export function pathOf(url: URL): string {
 export function factList(facts: Fact[]): string {
   return facts.flatMap(([label, value]) => (value ? `- ${label}: ${oneLine(value)}` : [])).join("\n");
 }
-
-export function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}

@@ -1,7 +1,7 @@
 import type { Context } from "../../command.ts";
 import type { ApiDocument } from "../../shared/keep.ts";
-import { oneLine } from "../../shared/text.ts";
-import { type Fact, factList, paragraphs } from "./reader.ts";
+import { oneLine, paragraphs } from "../../shared/text.ts";
+import { type Fact, factList } from "./reader.ts";
 
 /** One version of a package, from any registry. */
 export interface Release {

@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { Failure } from "../../../runtime/failure.ts";
 import type { Context } from "../../command.ts";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
-import { count } from "../../shared/text.ts";
+import { count, paragraphs } from "../../shared/text.ts";
 import { askStackOverflow, authorOf, dayOf, Post, Question, SITE } from "../sources/stackoverflow.ts";
-import { factList, paragraphs, pathOf, type Reader, unsupportedUrl } from "./reader.ts";
+import { factList, pathOf, type Reader, unsupportedUrl } from "./reader.ts";
 
 const MAX_ANSWERS = 100;
 const QUESTION_PAGE = /^\/(?:questions|q)\/(\d+)(?:\/|$)/;

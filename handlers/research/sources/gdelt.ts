@@ -3,6 +3,7 @@ import { Failure } from "../../../runtime/failure.ts";
 import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { malformedReply, replyFailure } from "../../../runtime/providers/reply.ts";
+import { joinFacts } from "../../shared/text.ts";
 import type { Source, Work } from "../source.ts";
 import { line, UNTITLED } from "../wire.ts";
 
@@ -42,7 +43,7 @@ const Articles = v.pipe(
 function toWork({ url, title = UNTITLED, seendate, domain, language }: v.InferOutput<typeof Article>): Work {
   // When its crawler saw the article, which need not be when it was published.
   const seen = seendate?.replace(/^(\d{4})(\d\d)(\d\d).*/, "seen $1-$2-$3");
-  return { title, url, details: [domain, language, seen].filter(Boolean).join(" · ") };
+  return { title, url, details: joinFacts([domain, language, seen]) };
 }
 
 export const searchGdelt: Provider<{ query: string; limit: number }, Work[]> = {

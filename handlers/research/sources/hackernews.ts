@@ -3,9 +3,10 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
-import { count } from "../../shared/text.ts";
+import { count, joinFacts } from "../../shared/text.ts";
+import { maybe } from "../../shared/wire.ts";
 import { type Page, pageOf, type Query, type Source, type Work } from "../source.ts";
-import { line, maybe, UNTITLED } from "../wire.ts";
+import { line, UNTITLED } from "../wire.ts";
 
 const DEPTH = 1000;
 
@@ -38,9 +39,7 @@ function toWork(hit: v.InferOutput<typeof Hit>): Work {
     published: statedDay(hit.created_at),
     text: hit.story_text ? htmlToMarkdown(hit.story_text, url) : undefined,
     authors: hit.author ? [hit.author] : undefined,
-    details: [count(hit.points, "point"), count(hit.num_comments, "comment"), hit.url]
-      .filter(Boolean)
-      .join(" · "),
+    details: joinFacts([count(hit.points, "point"), count(hit.num_comments, "comment"), hit.url]),
   };
 }
 

@@ -4,10 +4,11 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { statedDay } from "../../shared/dates.ts";
+import { list, maybe } from "../../shared/wire.ts";
 import { bareArxivId, doiOf, doiUrl, encodeId, findPaperId, idsOfDoi, type PaperId } from "../ids.ts";
 import { literalTerms } from "../query.ts";
 import { type CitationIndex, type Page, type Paging, pageOf, type Work } from "../source.ts";
-import { line, list, maybe, plain, UNTITLED } from "../wire.ts";
+import { line, plain, UNTITLED } from "../wire.ts";
 
 const service: Service = {
   name: "openalex",

@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
+import { joinFacts } from "../../shared/text.ts";
+import { list } from "../../shared/wire.ts";
 import { pageOf, type Source, type Work } from "../source.ts";
-import { line, list, UNTITLED } from "../wire.ts";
+import { line, UNTITLED } from "../wire.ts";
 
 const PAGE_SIZE = 20;
 const OPERATORS = /[-+=&|><!(){}[\]^"~*?:\\/]/g;
@@ -41,15 +43,13 @@ function toWork({
     title: shown?.value ?? UNTITLED,
     url: id,
     snippet: others.length > 0 ? `Also known as ${others.join("; ")}` : undefined,
-    details: [
+    details: joinFacts([
       status !== "active" && status,
       types.join(", "),
       [place?.name, place?.country_name].filter(Boolean).join(", "),
       established && `established ${established}`,
       links.find(({ type }) => type === "website")?.value,
-    ]
-      .filter(Boolean)
-      .join(" · "),
+    ]),
   };
 }
 

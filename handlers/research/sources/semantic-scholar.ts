@@ -5,6 +5,7 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Account, Provider, ProviderRequest, Service } from "../../../runtime/providers/provider.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { statedDay } from "../../shared/dates.ts";
+import { list, maybe } from "../../shared/wire.ts";
 import { bareArxivId, doiUrl, encodeId, idsOfDoi, type PaperId } from "../ids.ts";
 import {
   type CitationIndex,
@@ -15,7 +16,7 @@ import {
   type Query,
   type Work,
 } from "../source.ts";
-import { line, list, maybe, UNTITLED } from "../wire.ts";
+import { line, UNTITLED } from "../wire.ts";
 
 const SITE = "https://www.semanticscholar.org";
 const SEARCH_DEPTH = 1000;

@@ -7,7 +7,7 @@ import { replyFailure } from "../../../runtime/providers/reply.ts";
 import type { Context } from "../../command.ts";
 import { isoDay } from "../../shared/dates.ts";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
-import { count } from "../../shared/text.ts";
+import { count, joinFacts } from "../../shared/text.ts";
 import type { Source, Work } from "../source.ts";
 
 export const SITE = "https://stackoverflow.com";
@@ -113,14 +113,12 @@ function toWork(question: Question): Work {
     published: dayOf(question.creation_date),
     text: body && htmlToMarkdown(body, SITE),
     authors: author ? [author] : undefined,
-    details: [
+    details: joinFacts([
       `score ${score}`,
       count(answer_count, "answer") + (accepted_answer_id ? ", one accepted" : ""),
       closed_reason && `closed: ${closed_reason}`,
       tags.join(", "),
-    ]
-      .filter(Boolean)
-      .join(" · "),
+    ]),
   };
 }
 

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import type { Provider } from "../../../runtime/providers/provider.ts";
+import { list } from "../../shared/wire.ts";
 import { callerHeaders } from "../caller.ts";
 import type { Page, Query, Source, Work } from "../source.ts";
-import { line, list } from "../wire.ts";
+import { line } from "../wire.ts";
 import { wikimedia, wikimediaSource } from "./wikimedia.ts";
 
 const SITE = "https://www.wikidata.org";

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { Failure } from "../../../runtime/failure.ts";
+import { text } from "../../shared/wire.ts";
 import type { Ask } from "../ask.ts";
 import type { Page } from "../backend.ts";
-import { Count, EpochDay, factsOf, type Item, Text } from "../item.ts";
+import { Count, EpochDay, factsOf, type Item } from "../item.ts";
 
 /* Reddit's own JSON, which its API and rdt both give. */
 
@@ -18,15 +19,15 @@ export function timeRangeFor(sort: string | undefined, ask: Ask): string | undef
   return sort === "top" || sort === "controversial" ? ask.take("timeRange") : undefined;
 }
 
-const common = { id: v.string(), author: Text, subreddit: Text, score: Count, created_utc: EpochDay };
+const common = { id: v.string(), author: text, subreddit: text, score: Count, created_utc: EpochDay };
 
 const Post = v.pipe(
   v.object({
     ...common,
     title: v.string(),
-    selftext: Text,
+    selftext: text,
     permalink: v.string(),
-    url: Text,
+    url: text,
     is_self: v.nullish(v.boolean()),
     num_comments: Count,
   }),
@@ -45,7 +46,7 @@ const Post = v.pipe(
   ),
 );
 
-const Comment = v.object({ ...common, body: v.string(), link_id: v.string(), link_title: Text });
+const Comment = v.object({ ...common, body: v.string(), link_id: v.string(), link_title: text });
 
 function commentItem(comment: v.InferOutput<typeof Comment>): Item {
   return {
@@ -142,7 +143,7 @@ export const User = v.pipe(
     comment_karma: Count,
     created_utc: EpochDay,
     is_suspended: v.nullish(v.boolean()),
-    subreddit: v.nullish(v.object({ public_description: Text })),
+    subreddit: v.nullish(v.object({ public_description: text })),
   }),
   v.transform(
     (user): Page => ({
@@ -168,8 +169,8 @@ export const User = v.pipe(
 export const Subreddit = v.pipe(
   v.object({
     display_name: v.string(),
-    title: Text,
-    public_description: Text,
+    title: text,
+    public_description: text,
     subscribers: Count,
     created_utc: EpochDay,
   }),

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { isoDay, statedDay } from "../../shared/dates.ts";
+import { paragraphs } from "../../shared/text.ts";
 import { factsOf, type Item } from "../item.ts";
 import { tweetDay } from "./tweets.ts";
 
@@ -36,9 +37,10 @@ const Quoted = v.object({ author: v.string(), text: v.string() });
 export function toItem(row: Row, { kind, page, url, cutAt = Infinity }: Shape): Item {
   const isPerson = kind === "profile";
   const body = isPerson
-    ? [field(row, "bio"), ...LONG_TEXTS.map((name) => field(row, name) && `${name}: ${field(row, name)}`)]
-        .filter(Boolean)
-        .join("\n\n")
+    ? paragraphs(
+        field(row, "bio"),
+        ...LONG_TEXTS.map((name) => field(row, name) && `${name}: ${field(row, name)}`),
+      )
     : field(row, "text", "selftext", "body", "content", "caption", "description");
   const quoted = v.is(Quoted, row.quoted_tweet)
     ? `\n\nQuoting @${row.quoted_tweet.author}: ${row.quoted_tweet.text}`

@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import { apiKey } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
+import { paragraphs } from "../../shared/text.ts";
+import { text } from "../../shared/wire.ts";
 import type { Ask } from "../ask.ts";
 import type { Backend, Route } from "../backend.ts";
-import { Count, factsOf, type Item, Text } from "../item.ts";
+import { Count, factsOf, type Item } from "../item.ts";
 import { type Cli, enveloped, envelopeFailure, localBackend, option, runCli } from "./local.ts";
 import { conversationRoutes, FEEDS, SITE, SORTS, tweetDay } from "./tweets.ts";
 
@@ -26,10 +28,10 @@ const Tweet = v.pipe(
   v.object({
     ...said,
     metrics: v.object({ likes: Count, retweets: Count, replies: Count, views: Count }),
-    createdAt: Text,
-    articleTitle: Text,
-    articleText: Text,
-    retweetedBy: Text,
+    createdAt: text,
+    articleTitle: text,
+    articleText: text,
+    retweetedBy: text,
     quotedTweet: v.nullish(v.object(said)),
   }),
   v.transform(
@@ -40,9 +42,11 @@ const Tweet = v.pipe(
       url: `${SITE}/${author.screenName}/status/${id}`,
       author: author.screenName,
       published: tweetDay(tweet.createdAt),
-      text: [tweet.text, tweet.articleText, quoted && `Quoting @${quoted.author.screenName}: ${quoted.text}`]
-        .filter(Boolean)
-        .join("\n\n"),
+      text: paragraphs(
+        tweet.text,
+        tweet.articleText,
+        quoted && `Quoting @${quoted.author.screenName}: ${quoted.text}`,
+      ),
       facts: factsOf({ ...tweet.metrics, retweetedBy: tweet.retweetedBy }),
     }),
   ),
@@ -51,9 +55,9 @@ const Tweet = v.pipe(
 const Profile = v.pipe(
   v.object({
     screenName: v.string(),
-    name: Text,
-    bio: Text,
-    location: Text,
+    name: text,
+    bio: text,
+    location: text,
     followers: Count,
     following: Count,
     tweets: Count,

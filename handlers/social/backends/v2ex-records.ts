@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { htmlToMarkdown } from "../../shared/html-to-markdown.ts";
-import { Count, EpochDay, factsOf, type Item, Text } from "../item.ts";
+import { text } from "../../shared/wire.ts";
+import { Count, EpochDay, factsOf, type Item } from "../item.ts";
 
 export const SITE = "https://www.v2ex.com";
 
@@ -10,12 +11,12 @@ export const Topic = v.pipe(
   v.object({
     id: v.number(),
     title: v.string(),
-    content: Text,
+    content: text,
     replies: Count,
     created: EpochDay,
     member: Author,
     node: v.nullish(v.object({ name: v.string() })),
-    supplements: v.nullish(v.array(v.object({ content: Text })), []),
+    supplements: v.nullish(v.array(v.object({ content: text })), []),
   }),
   v.transform(
     (topic): Item => ({
@@ -55,11 +56,11 @@ export function replies(topicId: string, before: number): v.GenericSchema<unknow
 export const Member = v.pipe(
   v.object({
     username: v.string(),
-    tagline: Text,
-    bio: Text,
-    website: Text,
-    github: Text,
-    location: Text,
+    tagline: text,
+    bio: text,
+    website: text,
+    github: text,
+    location: text,
     created: EpochDay,
   }),
   v.transform(
@@ -75,7 +76,7 @@ export const Member = v.pipe(
 );
 
 export const Node = v.pipe(
-  v.object({ name: v.string(), title: v.string(), header: Text, topics: Count, stars: Count }),
+  v.object({ name: v.string(), title: v.string(), header: text, topics: Count, stars: Count }),
   v.transform(
     ({ name, title, header, ...facts }): Item => ({
       kind: "community",
@@ -89,7 +90,7 @@ export const Node = v.pipe(
 );
 
 export const Notification = v.pipe(
-  v.object({ id: v.number(), text: v.string(), payload: Text, created: EpochDay, member: Author }),
+  v.object({ id: v.number(), text: v.string(), payload: text, created: EpochDay, member: Author }),
   v.transform(
     ({ id, text, payload, created, member }): Item => ({
       kind: "notification",
