@@ -3,6 +3,7 @@ import { Failure } from "../../runtime/failure.ts";
 import type { Context, Reply, Style } from "../command.ts";
 import { reportPage } from "../shared/claims/report-page.ts";
 import { words } from "../shared/fields.ts";
+import { warnAll } from "../shared/nested.ts";
 import { count } from "../shared/text.ts";
 import type { Usage } from "./bounds.ts";
 import { verifyOffline } from "./settle.ts";
@@ -25,7 +26,7 @@ export async function deliver(
   { output, html }: { output?: string | undefined; html?: string | undefined },
   context: Context,
 ): Promise<Reply<ResearchReport>> {
-  for (const { code, message } of warnings) context.warn(code, message);
+  warnAll(warnings, context);
   const data = { ...report };
   if (error) return { data, failure: new Failure(error.code, error.message, error) };
   try {

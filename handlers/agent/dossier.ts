@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
 import type { CitedPassage } from "../shared/claims/shapes.ts";
+import { warnAll } from "../shared/nested.ts";
 import { passagesOf, rankPassages } from "../shared/passages.ts";
 import { pageIdentity } from "../shared/url.ts";
 import type { Haul } from "./lanes.ts";
@@ -33,7 +34,7 @@ export class Dossier {
 
   add(haul: Haul | undefined, from: "searches" | "reads"): void {
     if (!haul) return;
-    for (const { code, message } of haul.warnings) this.#context.warn(code, message);
+    warnAll(haul.warnings, this.#context);
     if (haul.problem) this.failures[from].push(haul.problem);
     if (haul.leads.length > 0) this.#leads.unshift([...haul.leads]);
     for (const snapshot of this.#stored(haul)) this.#keep(snapshot);

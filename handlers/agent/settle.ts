@@ -1,6 +1,6 @@
-import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { findings as faultsOf, Report } from "../shared/claims/report.ts";
+import { dataOf } from "../shared/nested.ts";
 import { type Composed, type Contents, compose } from "./compose.ts";
 import type { Dossier } from "./dossier.ts";
 import type { Findings } from "./findings.ts";
@@ -9,13 +9,7 @@ const MAX_SOURCES = 20;
 const MAX_REPORT_BYTES = 50_000;
 
 export async function verifyOffline(markdown: string, context: Context): Promise<Report> {
-  const { data, error } = await context.call("evidence.verify", { markdown, offline: true }, Report);
-  if (data) return data;
-  throw new Failure(
-    error?.code ?? "internal_error",
-    error?.message ?? "The report could not be verified.",
-    error,
-  );
+  return dataOf(await context.call("evidence.verify", { markdown, offline: true }, Report));
 }
 
 /** Drops findings until the report fits, and passes `verify` exactly as it will be handed over. */

@@ -6,7 +6,10 @@ import type { Warning } from "../../runtime/result.ts";
 import { type Context, defineCommand } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
+import { readStored } from "../shared/keep.ts";
+import { warnAll } from "../shared/nested.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
+import { readOn } from "../shared/steps.ts";
 import { context7 } from "../shared/vendors/context7.ts";
 import { LIBRARY_ID, MAX_QUERY_CHARS, pageOf, readLibrary } from "./context7.ts";
 import { resolveTarget, type Target } from "./resolve.ts";
@@ -47,7 +50,7 @@ export default defineCommand({
     const { query, maxChars } = input;
     const { target, markdown } = await read(await resolveTarget(input, context), query, context);
     const doubts = doubtsAbout(target, input.libraryId);
-    for (const { code, message } of doubts) context.warn(code, message);
+    warnAll(doubts, context);
     const url = `${pageOf(taggedId(target))}?${new URLSearchParams({ topic: query })}`;
     const { responseId } = context.store.snapshots.save([
       {
@@ -62,9 +65,7 @@ export default defineCommand({
         content: markdown,
       },
     ]);
-    const { data, error } = await context.call("fetch.read", { responseId, maxChars }, ReadDocuments);
-    if (!data)
-      throw new Failure(error?.code ?? "internal_error", error?.message ?? "The text was lost.", error);
+    const data = await readStored(responseId, context, { maxChars });
     return {
       data: { ...data, libraryId: target.id, version: target.version, pinned: target.pinned },
       outcome: doubts.length > 0 ? "degraded" : markdown ? "success" : "empty",
@@ -76,10 +77,7 @@ export default defineCommand({
     return renderDocuments(data, style) + (isEmpty ? "\n\nContext7 has nothing on that." : "");
   },
 
-  nextSteps: ({ responseId, documents }) =>
-    documents.flatMap(({ nextOffset: offset }) =>
-      offset === undefined ? [] : { label: "Go on", commandId: "fetch.read", input: { responseId, offset } },
-    ),
+  nextSteps: readOn,
 });
 
 async function read(

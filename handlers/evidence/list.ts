@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
-import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { decodeCursor, encodeCursor, Offset } from "../shared/cursor.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
 import { assertStoreWorks, Entry, renderEntry } from "./entries.ts";
 
@@ -20,7 +20,7 @@ export default defineCommand({
   ],
 
   async run({ url, limit, cursor }, context) {
-    const skip = decodeCursor(cursor, { url }, v.number()) ?? 0;
+    const skip = decodeCursor(cursor, { url }, Offset) ?? 0;
     const found = context.store.library.list({ urlContains: url }, limit + 1, skip);
     assertStoreWorks(context);
     const nextCursor = found.length > limit ? encodeCursor(skip + limit, { url }) : undefined;

@@ -3,6 +3,7 @@ import { Failure } from "../../runtime/failure.ts";
 import { defineCommand } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
+import { readStored } from "../shared/keep.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
 import { Entry, entriesNamed } from "./entries.ts";
 
@@ -18,14 +19,16 @@ export default defineCommand({
   cli: { positionals: ["id"] },
   examples: [{ label: "By URL", input: { id: "https://nodejs.org/api/sqlite.html" } }],
 
-  async run({ id, ...window }, context) {
+  async run({ id, offset, limit }, context) {
     const { snapshots, library } = context.store;
     const [{ sourceId, url }] = entriesNamed(id, context);
-    const { responseId } = snapshots.save([snapshots.get(sourceId) ?? []].flat());
-    const { data, warnings } = await context.call("fetch.read", { responseId, ...window }, ReadDocuments);
-    if (!data)
+    const snapshot = snapshots.get(sourceId);
+    if (!snapshot)
       throw new Failure("stale", `${sourceId} has just been evicted.`, { hint: "Read its URL again." });
-    context.warnings.push(...warnings);
+    const data = await readStored(snapshots.save([snapshot]).responseId, context, {
+      offset,
+      maxChars: limit,
+    });
     return { data: { ...data, versions: library.list({ url }) } };
   },
 

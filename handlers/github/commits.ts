@@ -7,8 +7,10 @@ import { paragraphs, snippetOf } from "../shared/text.ts";
 import { maybe, text } from "../shared/wire.ts";
 import { find, get } from "./api.ts";
 import { encodePart, invalid, PAGE, pathText, ref, repo, WINDOW, warnIgnored } from "./input.ts";
-import { documentReply, type Item, listing, listReply, pageOf } from "./listing.ts";
+import { type Item, listing } from "./listing.ts";
 import { describeChanges, lacksDiff } from "./markdown.ts";
+import { pageOf } from "./paging.ts";
+import { documentReply, listReply } from "./replies.ts";
 import { locate, type Place } from "./repository.ts";
 import { ChangedFile, User } from "./wire.ts";
 

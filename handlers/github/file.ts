@@ -3,7 +3,8 @@ import { defineCommand } from "../command.ts";
 import { get } from "./api.ts";
 import { Contents, contentsDocument, contentsRequest } from "./contents.ts";
 import { pathText, ref, repo, WINDOW } from "./input.ts";
-import { documentReply, listing } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { documentReply } from "./replies.ts";
 import { locate } from "./repository.ts";
 
 const fields = { path: v.string(), size: v.number(), sha: v.string() };

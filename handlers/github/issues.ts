@@ -3,7 +3,9 @@ import { defineCommand } from "../command.ts";
 import { listOf, words } from "../shared/fields.ts";
 import { get } from "./api.ts";
 import { identifier, PAGE, repo, state, WINDOW, warnIgnored } from "./input.ts";
-import { documentReply, listing, listReply, pageOf } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { documentReply, listReply } from "./replies.ts";
 import { locate } from "./repository.ts";
 import { readThread, Topic, topicFacts, topicFields, topicItem } from "./thread.ts";
 

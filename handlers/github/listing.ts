@@ -1,11 +1,9 @@
 import * as v from "valibot";
-import { Failure } from "../../runtime/failure.ts";
-import type { Command, Context, Reply, Step, Style } from "../command.ts";
-import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
-import { ReadDocument, ReadDocuments } from "../shared/document.ts";
-import { type ApiDocument, draftOf, keepRecords } from "../shared/keep.ts";
+import type { Command, Step, Style } from "../command.ts";
+import { ReadDocument } from "../shared/document.ts";
 import { ListItem, renderListItem } from "../shared/records.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
+import { readOn } from "../shared/steps.ts";
 import { groupDigits, joinFacts, type Part } from "../shared/text.ts";
 import { settings } from "./api.ts";
 
@@ -28,7 +26,7 @@ const Envelope = v.object({
 });
 const Kept = v.object({ ...ListItem.entries, sourceId: v.string(), providers: v.array(v.string()) });
 
-export type Listing<Record> = v.InferOutput<typeof Envelope> & { results: Record[] };
+export type Listing<Row> = v.InferOutput<typeof Envelope> & { results: Row[] };
 
 /** The parts of a command that follow from its records' `fields`. */
 export function listing<Fields extends v.ObjectEntries>(
@@ -63,91 +61,9 @@ export function listing<Fields extends v.ObjectEntries>(
 }
 
 function stepsAfter(commandId: string, data: Listing<unknown>): Step[] {
-  const { responseId, nextInput, nextCursor } = data;
-  const offset = data.private ? undefined : data.documents?.[0]?.nextOffset;
+  const { responseId, documents = [], nextInput, nextCursor } = data;
   return [
-    ...(offset === undefined
-      ? []
-      : [{ label: "Go on", commandId: "fetch.read", input: { responseId, offset } }]),
+    ...(data.private ? [] : readOn({ responseId, documents })),
     ...(nextInput ? [{ label: nextCursor ? "Next page" : "Go on", commandId, input: nextInput }] : []),
   ];
-}
-
-interface Window {
-  maxChars?: number | undefined;
-  offset?: number | undefined;
-}
-
-export interface Page {
-  number: number;
-  query: { page: number; per_page: number };
-  /** What names the page after this one. */
-  next: { nextCursor: string; nextInput: Record<string, unknown> };
-}
-
-export function pageOf(input: Window & { limit: number; cursor?: string | undefined }): Page {
-  const { cursor, offset, maxChars, ...query } = input;
-  const number = decodeCursor(cursor, query, v.pipe(v.number(), v.integer(), v.minValue(1))) ?? 1;
-  const nextCursor = encodeCursor(number + 1, query);
-  return {
-    number,
-    query: { page: number, per_page: query.limit },
-    next: { nextCursor, nextInput: { ...query, cursor: nextCursor } },
-  };
-}
-
-/** Stores records as evidence. Each one's `text` is all of it, and is stored but not returned. */
-export function listReply<Record extends ListItem>(
-  entries: { item: Record; text?: string }[],
-  about: Omit<Listing<Record>, "responseId" | "results">,
-  context: Context,
-): Reply<Listing<Record>> {
-  const texts = new Map(entries.map(({ item, text }) => [item, text]));
-  const kept = keepRecords(
-    [...texts.keys()],
-    { providers: () => ["github"], textOf: (item) => texts.get(item), private: about.private === true },
-    context,
-  );
-  return {
-    data: { ...kept, ...about, private: about.private || undefined },
-    outcome: entries.length > 0 || about.nextCursor ? "success" : "empty",
-  };
-}
-
-/** Stores one document as evidence, and returns the part that `input` asks for, with its records. */
-export async function documentReply<Record extends ListItem>(
-  { document, items }: { document: ApiDocument; items: Record[] },
-  input: Window,
-  context: Context,
-): Promise<Reply<Listing<Record>>> {
-  const read = await keepWindow(document, input, context);
-  const { sourceId = "", nextOffset } = read.documents[0] ?? {};
-  return {
-    data: {
-      ...read,
-      results: items.map((item) => ({ ...item, sourceId, providers: ["github"] })),
-      private: document.private || undefined,
-      // A later process can't find it by its id, so it has to ask GitHub again.
-      ...(document.private && nextOffset !== undefined && { nextInput: { ...input, offset: nextOffset } }),
-    },
-    outcome: document.partial ? "partial" : "success",
-  };
-}
-
-export async function keepWindow(
-  document: ApiDocument,
-  { maxChars, offset }: Window,
-  context: Context,
-): Promise<ReadDocuments> {
-  // In the title, the mark goes wherever the text is shown again.
-  const title = document.private ? `[private] ${document.title}` : document.title;
-  const { responseId } = context.store.snapshots.save([draftOf({ ...document, title }, "github")]);
-  const { data, error, warnings } = await context.call(
-    "fetch.read",
-    { responseId, maxChars, offset },
-    ReadDocuments,
-  );
-  for (const { code, message } of warnings) context.warn(code, message);
-  if (data) return data;
-  throw new Failure(error?.code ?? "stale", error?.message ?? "The document has just been evicted.");
 }

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import type { Context } from "../command.ts";
 import type { ApiDocument } from "../shared/keep.ts";
 import { get } from "./api.ts";
-import type { Page } from "./listing.ts";
 import { describeChanges, lacksDiff } from "./markdown.ts";
+import type { Page } from "./paging.ts";
 import type { Place } from "./repository.ts";
 import { ChangedFile } from "./wire.ts";
 

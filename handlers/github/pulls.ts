@@ -3,8 +3,10 @@ import { defineCommand } from "../command.ts";
 import { flag } from "../shared/fields.ts";
 import { get } from "./api.ts";
 import { identifier, invalid, PAGE, repo, state, WINDOW, warnIgnored } from "./input.ts";
-import { documentReply, listing, listReply, pageOf } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
 import { readPullFiles } from "./pull-files.ts";
+import { documentReply, listReply } from "./replies.ts";
 import { locate } from "./repository.ts";
 import { readThread, Topic, topicFacts, topicFields, topicItem } from "./thread.ts";
 

@@ -6,16 +6,18 @@ import { flag, words } from "../shared/fields.ts";
 import type { ApiDocument } from "../shared/keep.ts";
 import { linesOf } from "../shared/markdown.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
+import { readOn } from "../shared/steps.ts";
 import { stripControls } from "../shared/text.ts";
 import { type Address, parseAddress } from "./address.ts";
 import { find, notFoundHint, settings } from "./api.ts";
 import { readCommit } from "./commits.ts";
 import { Contents, contentsDocument, contentsRequest, type Location } from "./contents.ts";
 import { fileBytes } from "./file-bytes.ts";
-import { keepWindow, pageOf } from "./listing.ts";
 import { overviewOf } from "./overview.ts";
+import { pageOf } from "./paging.ts";
 import { readPullFiles } from "./pull-files.ts";
 import { readRelease } from "./releases.ts";
+import { keepWindow } from "./replies.ts";
 import { locate, lookUp, type Place } from "./repository.ts";
 import { readThread } from "./thread.ts";
 
@@ -43,12 +45,9 @@ export default defineCommand({
     if (!address) throw unsupported("GitHub's API has no document for this address.");
     if (bytes) {
       if (address.kind !== "contents") throw unsupported("This address names no file.");
-      return {
-        data: await fileBytes(
-          ...(await contentsAt(await locate(address.repo, context), address.segments, context)),
-          context,
-        ),
-      };
+      const place = await locate(address.repo, context);
+      const [contents, at] = await contentsAt(place, address.segments, context);
+      return { data: await fileBytes(contents, at, context) };
     }
     const document = await documentAt(address, context);
     const data = await keepWindow(document, linesNamed(url, document, context), context);
@@ -57,14 +56,7 @@ export default defineCommand({
 
   render: (data, style) => ("base64" in data ? data.base64 : renderDocuments(data, style)),
 
-  nextSteps: (data) =>
-    "base64" in data
-      ? []
-      : data.documents.flatMap(({ nextOffset: offset }) =>
-          offset === undefined
-            ? []
-            : { label: "Go on", commandId: "fetch.read", input: { responseId: data.responseId, offset } },
-        ),
+  nextSteps: (data) => ("base64" in data ? [] : readOn(data)),
 });
 
 function unsupported(message: string): Failure {

@@ -7,7 +7,9 @@ import { count, joinFacts, paragraphs, snippetOf } from "../shared/text.ts";
 import { text } from "../shared/wire.ts";
 import { get } from "./api.ts";
 import { encodePart, invalid, PAGE, pathText, repo, WINDOW } from "./input.ts";
-import { documentReply, type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
+import { type Facts, type Item, listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { documentReply, listReply } from "./replies.ts";
 import { locate, type Place } from "./repository.ts";
 import { User } from "./wire.ts";
 

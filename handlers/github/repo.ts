@@ -4,8 +4,8 @@ import { defineCommand } from "../command.ts";
 import { flag } from "../shared/fields.ts";
 import { github } from "./api.ts";
 import { repo, WINDOW } from "./input.ts";
-import { documentReply } from "./listing.ts";
 import { overviewOf } from "./overview.ts";
+import { documentReply } from "./replies.ts";
 import { lookUp, repositories, repositoryItem } from "./repository.ts";
 
 export default defineCommand({

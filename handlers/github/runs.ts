@@ -6,7 +6,9 @@ import { joinFacts } from "../shared/text.ts";
 import { maybe, text } from "../shared/wire.ts";
 import { get } from "./api.ts";
 import { encodePart, identifier, invalid, PAGE, repo, warnIgnored, workflow } from "./input.ts";
-import { type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
+import { type Facts, type Item, listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { listReply } from "./replies.ts";
 import { locate } from "./repository.ts";
 import { User } from "./wire.ts";
 

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { SEARCH } from "./input.ts";
-import { listReply, pageOf } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { listReply } from "./replies.ts";
 import { repositories, repositoryItem } from "./repository.ts";
 import { search, searchTerms } from "./searching.ts";
 import { Repository } from "./wire.ts";

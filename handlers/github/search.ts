@@ -4,7 +4,9 @@ import { snippetOf } from "../shared/text.ts";
 import { text } from "../shared/wire.ts";
 import { requireToken } from "./api.ts";
 import { SEARCH } from "./input.ts";
-import { listing, listReply, pageOf } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { listReply } from "./replies.ts";
 import { search, searchTerms } from "./searching.ts";
 
 const Match = v.object({

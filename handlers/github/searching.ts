@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Context, Reply } from "../command.ts";
 import { type ApiRequest, get } from "./api.ts";
-import type { Page } from "./listing.ts";
+import type { Page } from "./paging.ts";
 
 /** GitHub serves no result past this one. */
 const MAX_RESULTS = 1000;

@@ -4,7 +4,9 @@ import { flag, wholeNumber } from "../shared/fields.ts";
 import { pageOfPath } from "./contents.ts";
 import { readTree } from "./git-tree.ts";
 import { cursor, pathText, ref, repo } from "./input.ts";
-import { documentReply, listing, pageOf } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { documentReply } from "./replies.ts";
 import { lookUp } from "./repository.ts";
 
 const TYPES: Record<string, string> = { blob: "file", tree: "folder", commit: "submodule" };

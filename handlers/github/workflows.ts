@@ -3,7 +3,9 @@ import { defineCommand } from "../command.ts";
 import { joinFacts } from "../shared/text.ts";
 import { get } from "./api.ts";
 import { encodePart, PAGE, repo, workflow } from "./input.ts";
-import { type Facts, type Item, listing, listReply, pageOf } from "./listing.ts";
+import { type Facts, type Item, listing } from "./listing.ts";
+import { pageOf } from "./paging.ts";
+import { listReply } from "./replies.ts";
 import { locate } from "./repository.ts";
 
 const fields = { id: v.number(), path: v.string(), state: v.string() };

@@ -3,6 +3,7 @@ import { Failure } from "../../runtime/failure.ts";
 import { missingSettings } from "../../runtime/providers/provider.ts";
 import { defineCommand } from "../command.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
+import { nextPage } from "../shared/steps.ts";
 import { DIFFBOT_DEADLINE_MS } from "../shared/vendors/diffbot.ts";
 import {
   DqlPage,
@@ -46,11 +47,9 @@ export default defineCommand({
   render: (data, style) => ("rows" in data ? renderTable(data) : renderDqlPage(data, style)),
 
   nextSteps(data) {
-    if ("rows" in data || !data.nextCursor) return [];
-    const { query, pageSize, nextCursor: cursor } = data;
-    return [
-      { label: "Next page", commandId: "graph.query", input: { language: "dql", query, pageSize, cursor } },
-    ];
+    if ("rows" in data) return [];
+    const { query, pageSize, nextCursor } = data;
+    return nextPage("graph.query", { language: "dql", query, pageSize }, nextCursor);
   },
 
   providers: () => [{ service: sparql, inUse: true, probe: { language: "sparql", query: "ASK {}" } }],

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { missingSettings, settingsOf } from "../../runtime/providers/provider.ts";
 import { defineCommand } from "../command.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
+import { nextPage } from "../shared/steps.ts";
 import { DIFFBOT_DEADLINE_MS, diffbotGraph } from "../shared/vendors/diffbot.ts";
 import {
   DqlPage,
@@ -31,8 +32,7 @@ export default defineCommand({
   run: ({ query, limit, cursor }, context) => searchDql({ query, pageSize: limit, cursor }, context),
   render: renderDqlPage,
 
-  nextSteps: ({ query, pageSize: limit, nextCursor: cursor }) =>
-    cursor ? [{ label: "Next page", commandId: "kg.search", input: { query, limit, cursor } }] : [],
+  nextSteps: ({ query, pageSize: limit, nextCursor }) => nextPage("kg.search", { query, limit }, nextCursor),
 
   providers: () => [
     { service: diffbotGraph, inUse: true, probe: { query: 'type:Organization name:"Diffbot"', limit: 1 } },

@@ -1,10 +1,12 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { defineCommand } from "../command.ts";
-import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { decodeCursor, encodeCursor, Offset } from "../shared/cursor.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
+import { warnAll } from "../shared/nested.ts";
 import { ListItem, renderListItem } from "../shared/records.ts";
+import { nextPage } from "../shared/steps.ts";
 import { count } from "../shared/text.ts";
 import { pageUrl, webUrl } from "../shared/url.ts";
 
@@ -42,11 +44,11 @@ export default defineCommand({
     const address = webUrl(/^[a-z][\w+.-]*:(?!\d)/i.test(given) ? given : `https://${given}`);
     if (!address) throw new Failure("invalid_input", "`url` must be an http or https address.");
     const url = pageUrl(address);
-    const start = decodeCursor(cursor, { url }, v.pipe(v.number(), v.integer(), v.minValue(0))) ?? 0;
+    const start = decodeCursor(cursor, { url }, Offset) ?? 0;
     const source = await (await import("./feed-source.ts")).findFeed(address, context);
     const { readFeed, summaryOf } = await import("../shared/feed.ts");
     const { title, entries, warnings } = readFeed(source.text, source.url);
-    for (const { code, message } of warnings) context.warn(code, message);
+    warnAll(warnings, context);
 
     const texts = new Map(
       entries.slice(start, start + limit).map(({ text, ...entry }) => {
@@ -76,8 +78,7 @@ export default defineCommand({
       }),
     ].join("\n"),
 
-  nextSteps: ({ url, limit, nextCursor: cursor }) =>
-    cursor ? [{ label: "Next page", commandId: "media.feed", input: { url, limit, cursor } }] : [],
+  nextSteps: ({ url, limit, nextCursor }) => nextPage("media.feed", { url, limit }, nextCursor),
 
   capabilities: () => [{ name: "RSS, Atom and JSON feeds", available: true, detail: "built in" }],
 });

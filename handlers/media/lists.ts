@@ -4,6 +4,7 @@ import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
 import { renderListItem } from "../shared/records.ts";
+import { nextPage } from "../shared/steps.ts";
 import { joinFacts, snippetOf } from "../shared/text.ts";
 import { platforms } from "./platforms.ts";
 import { factsOf, PLATFORMS, Position, Video } from "./video.ts";
@@ -56,9 +57,10 @@ export function renderList({ results }: VideoList, style: Style): string {
   return rows.join("\n") || "No videos.";
 }
 
-export function listSteps({ platform, query, limit, nextCursor: cursor }: VideoList): Step[] {
-  const commandId = query ? "media.search" : "media.hot";
-  return cursor
-    ? [{ label: "Next page", commandId, input: { ...(query && { query }), platform, limit, cursor } }]
-    : [];
+export function listSteps({ platform, query, limit, nextCursor }: VideoList): Step[] {
+  return nextPage(
+    query ? "media.search" : "media.hot",
+    { ...(query && { query }), platform, limit },
+    nextCursor,
+  );
 }

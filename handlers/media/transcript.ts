@@ -48,7 +48,7 @@ export default defineCommand({
     if ("failure" in read) throw read.failure;
     const { language, automatic, languages } = read.transcript;
     const document = transcriptDocument(read.video, read.transcript);
-    const kept = await keepDocument(document, `transcript ${language ?? ""}`.trim(), context, input.maxChars);
+    const kept = await keepDocument(document, `transcript ${language ?? ""}`.trim(), context, input);
     if (input.language && language && language.toLowerCase() !== input.language.toLowerCase())
       context.warn("language_variant", `The best captions for ${input.language} are in ${language}.`);
     return { data: { ...kept, platform, language, automatic, languages } };

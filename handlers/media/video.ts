@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
+import { Offset } from "../shared/cursor.ts";
 import { ListItem } from "../shared/records.ts";
 import { count, joinFacts } from "../shared/text.ts";
 
@@ -42,7 +43,7 @@ export type Captioned = { video: Video; transcript: Transcript } | { video: Vide
 export const Position = v.object({
   token: v.optional(v.string()),
   page: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
-  skip: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  skip: v.optional(Offset),
 });
 export type Position = v.InferOutput<typeof Position>;
 

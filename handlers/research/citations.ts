@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { defineCommand } from "../command.ts";
-import { decodeCursor } from "../shared/cursor.ts";
+import { decodeCursor, Offset } from "../shared/cursor.ts";
 import { oneOf } from "../shared/fields.ts";
 import { parsePaperId } from "./ids.ts";
-import { fields, keepPage, nextPage, Offset, WorkList } from "./list.ts";
+import { fields, keepPage, listSteps, WorkList } from "./list.ts";
 import { sourceFor } from "./lookup.ts";
 import { renderWorks } from "./render.ts";
 import { citationIndexes } from "./sources/scholarly.ts";
@@ -53,5 +53,5 @@ export default defineCommand({
   },
 
   render: renderWorks,
-  nextSteps: (list) => nextPage("research.citations", list),
+  nextSteps: (list) => listSteps("research.citations", list),
 });

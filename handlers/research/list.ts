@@ -3,6 +3,7 @@ import type { Context, Step } from "../command.ts";
 import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
+import { nextPage } from "../shared/steps.ts";
 import { snippetOf } from "../shared/text.ts";
 import { toBibtex } from "./bibtex.ts";
 import type { Found } from "./merge.ts";
@@ -17,8 +18,6 @@ export const fields = {
   cursor: v.optional(words(200, "The nextCursor of the page before")),
   bibtex: flag("Export as BibTeX"),
 };
-
-export const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 export const KeptWork = v.object({ ...Work.entries, sourceId: v.string(), providers: v.array(v.string()) });
 
@@ -75,7 +74,6 @@ export function keepPage(
   return { ...list, nextCursor: encodeCursor(nextOffset, input), continues: input };
 }
 
-export function nextPage(commandId: string, { nextCursor: cursor, continues, bibtex }: WorkList): Step[] {
-  const input = { ...continues, ...(bibtex !== undefined && { bibtex: true }), cursor };
-  return cursor ? [{ label: "More", commandId, input }] : [];
+export function listSteps(commandId: string, { nextCursor, continues, bibtex }: WorkList): Step[] {
+  return nextPage(commandId, { ...continues, ...(bibtex !== undefined && { bibtex: true }) }, nextCursor);
 }

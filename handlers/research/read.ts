@@ -6,6 +6,7 @@ import { ReadDocuments } from "../shared/document.ts";
 import { words } from "../shared/fields.ts";
 import { keepDocument } from "../shared/keep.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
+import { readOn } from "../shared/steps.ts";
 import { webUrl } from "../shared/url.ts";
 import { crateRelease, readCrate } from "./readers/crates.ts";
 import { readHackerNews } from "./readers/hackernews.ts";
@@ -57,10 +58,7 @@ export default defineCommand({
 
   render: renderDocuments,
 
-  nextSteps: ({ responseId, documents }) =>
-    documents.flatMap(({ nextOffset: offset }) =>
-      offset === undefined ? [] : { label: "Go on", commandId: "fetch.read", input: { responseId, offset } },
-    ),
+  nextSteps: readOn,
 
   providers: () => [
     { service: npmRelease, inUse: true, probe: { url: "https://www.npmjs.com/package/ms" } },

@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { settingsOf } from "../../runtime/providers/provider.ts";
 import { type Context, defineCommand, type Reply } from "../command.ts";
-import { decodeCursor } from "../shared/cursor.ts";
+import { decodeCursor, Offset } from "../shared/cursor.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { gather } from "./gather.ts";
-import { fields, keepPage, keepWorks, nextPage, Offset, WorkList } from "./list.ts";
+import { fields, keepPage, keepWorks, listSteps, WorkList } from "./list.ts";
 import { assertHasWords } from "./query.ts";
 import { rankTogether } from "./rank.ts";
 import { renderWorks } from "./render.ts";
@@ -55,7 +55,7 @@ export default defineCommand({
   },
 
   render: renderWorks,
-  nextSteps: (list) => nextPage("research.search", list),
+  nextSteps: (list) => listSteps("research.search", list),
 
   providers: () =>
     sources.map(({ name, service }) => ({

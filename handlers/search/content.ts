@@ -1,5 +1,6 @@
 import type { Context } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
+import { warnAll } from "../shared/nested.ts";
 import type { SearchResult, SearchResults } from "../shared/records.ts";
 
 const PAGES_READ = 5;
@@ -16,7 +17,7 @@ export async function withContent(
   if (urls.length === 0) return found;
   const input = { urls, query, topK: PASSAGES_PER_PAGE, maxChars: CHARS_PER_PAGE };
   const { data, warnings, error } = await context.call("fetch.read", input, ReadDocuments);
-  for (const { code, message } of [...warnings, error ?? []].flat()) context.warn(code, message);
+  warnAll(error ? [...warnings, error] : warnings, context);
 
   const results = found.results.map((result, index): SearchResult => {
     const document = data?.documents[index];

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
+import { passOn } from "../shared/nested.ts";
 import { SearchResult } from "../shared/records.ts";
 import type { Listing } from "./hits.ts";
 import type { SearchInput } from "./query.ts";
@@ -34,8 +35,7 @@ export async function delegatedSearch(
   const filters = Object.fromEntries(delegate.filters.map((name) => [name, input[name]]));
 
   const found = await context.call(delegate.commandId, { query, limit: input.limit, ...filters }, Found);
-  context.attempts.push(...found.attempts);
-  for (const { code, message } of found.warnings) context.warn(code, message);
+  passOn(found, context);
   if (found.error) throw new Failure(found.error.code, found.error.message, found.error);
   return {
     listings: (found.data?.results ?? []).map(({ url, title, snippet, published, providers }) => ({

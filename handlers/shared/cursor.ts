@@ -1,6 +1,9 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 
+/** A position that counts the records already given. */
+export const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
+
 /** An opaque token for `position` that is good only with the same `query`. */
 export function encodeCursor(position: unknown, query: object): string {
   const json = new TextEncoder().encode(JSON.stringify(position));

@@ -1,23 +1,29 @@
-import * as v from "valibot";
-import { Failure } from "../../runtime/failure.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
 import { ReadDocuments } from "./document.ts";
+import { dataOf, passOn } from "./nested.ts";
 import type { ListItem } from "./records.ts";
 import { oneLine, stripControls } from "./text.ts";
 
 /** A text that came from a service's API. */
-export const ApiDocument = v.object({
-  url: v.pipe(v.string(), v.description("Its address for a person")),
-  title: v.string(),
-  author: v.optional(v.string()),
-  published: v.optional(v.string()),
-  content: v.string(),
-  contentType: v.optional(v.pipe(v.string(), v.description("text/markdown by default"))),
-  partial: v.optional(v.boolean()),
-  private: v.optional(v.boolean()),
-});
-export type ApiDocument = v.InferOutput<typeof ApiDocument>;
+export interface ApiDocument {
+  /** Its address for a person. */
+  url: string;
+  title: string;
+  author?: string | undefined;
+  published?: string | undefined;
+  content: string;
+  /** `text/markdown` by default. */
+  contentType?: string | undefined;
+  partial?: boolean | undefined;
+  private?: boolean | undefined;
+}
+
+/** The part of a document that is wanted. */
+export interface Window {
+  maxChars?: number | undefined;
+  offset?: number | undefined;
+}
 
 export function draftOf(
   { url, title, content, contentType = "text/markdown", partial, ...details }: ApiDocument,
@@ -37,17 +43,24 @@ export function draftOf(
   };
 }
 
-/** Stores a document as evidence, and returns its start as `fetch.read` would. */
-export async function keepDocument(
+/** Stores a document as evidence, and returns a window of it as `fetch.read` would. */
+export function keepDocument(
   document: ApiDocument,
   variant: string,
   context: Context,
-  maxChars?: number,
+  window?: Window,
 ): Promise<ReadDocuments> {
-  const { responseId } = context.store.snapshots.save([draftOf(document, variant)]);
-  const { data, error } = await context.call("fetch.read", { responseId, maxChars }, ReadDocuments);
-  if (data) return data;
-  throw new Failure(error?.code ?? "stale", error?.message ?? "The document has just been evicted.");
+  return readStored(context.store.snapshots.save([draftOf(document, variant)]).responseId, context, window);
+}
+
+export async function readStored(
+  responseId: string,
+  context: Context,
+  { maxChars, offset }: Window = {},
+): Promise<ReadDocuments> {
+  const result = await context.call("fetch.read", { responseId, maxChars, offset }, ReadDocuments);
+  passOn(result, context);
+  return dataOf(result);
 }
 
 interface Keeping<Item> {

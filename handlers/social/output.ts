@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Step, Style } from "../command.ts";
+import type { Style } from "../command.ts";
 import { Item } from "./item.ts";
 
 export const Output = v.object({
@@ -41,8 +41,4 @@ function renderItem(item: Item, index: number, style: Style): string {
       .join("\n")
       .replace(/\n(?=.)/g, `\n${indent}   `)
   );
-}
-
-export function nextPage(commandId: string, { nextCursor: cursor, request }: Output): Step[] {
-  return cursor ? [{ label: "More", commandId, input: { ...request, cursor } }] : [];
 }

@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { type Capability, type Context, defineCommand } from "../command.ts";
 import { oneOf } from "../shared/fields.ts";
+import { nextPage } from "../shared/steps.ts";
 import { PLATFORMS, type Platform, READ_ACTIONS } from "./actions.ts";
 import { actionsOf, backendsFor, PROGRAMS, SETTINGS, setupOf } from "./backends/index.ts";
 import { reddit, redditApi } from "./backends/reddit-api.ts";
 import { v2ex } from "./backends/v2ex.ts";
-import { nextPage, Output, render } from "./output.ts";
+import { Output, render } from "./output.ts";
 import { Fields } from "./request.ts";
 import { readPlatform } from "./run.ts";
 
@@ -31,7 +32,7 @@ export default defineCommand({
   programs: PROGRAMS,
   run: readPlatform,
   render,
-  nextSteps: (data) => nextPage("social.read", data),
+  nextSteps: ({ request, nextCursor }) => nextPage("social.read", request, nextCursor),
 
   providers: (context) => [
     { service: v2ex, inUse: true, probe: { platform: "v2ex", action: "get_community", community: "python" } },

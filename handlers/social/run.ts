@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import type { Context, Reply } from "../command.ts";
-import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
+import { decodeCursor, encodeCursor, Offset } from "../shared/cursor.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { keepRecords } from "../shared/keep.ts";
 import { count, oneLine, shorten } from "../shared/text.ts";
@@ -20,7 +20,7 @@ const FINAL = new Set(["invalid_input", "not_found", "rate_limited", "cancelled"
 const Position = v.object({
   backend: v.string(),
   page: v.optional(v.string()),
-  skip: v.pipe(v.number(), v.integer(), v.minValue(0)),
+  skip: Offset,
 });
 type Position = v.InferOutput<typeof Position>;
 

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
-import { nextPage, Output, render } from "./output.ts";
+import { nextPage } from "../shared/steps.ts";
+import { Output, render } from "./output.ts";
 import { Fields, Query } from "./request.ts";
 import { readPlatform } from "./run.ts";
 
@@ -16,5 +17,5 @@ export default defineCommand({
   ],
   run: (input, context) => readPlatform({ ...input, action: "search" }, context),
   render,
-  nextSteps: (data) => nextPage("social.search", data),
+  nextSteps: ({ request, nextCursor }) => nextPage("social.search", request, nextCursor),
 });

@@ -6,6 +6,7 @@ import { malformedReply } from "../../../runtime/providers/reply.ts";
 import type { Warning } from "../../../runtime/result.ts";
 import type { Context, Reply, Style } from "../../command.ts";
 import { decodeCursor, encodeCursor } from "../cursor.ts";
+import { warnAll } from "../nested.ts";
 import { count, groupDigits, oneLine } from "../text.ts";
 import {
   CREDITS_PER_ENTITY,
@@ -127,7 +128,7 @@ export async function searchDql(
     context,
     DIFFBOT_TIMEOUT_MS,
   );
-  for (const { code, message } of doubts) context.warn(code, message);
+  warnAll(doubts, context);
 
   const next = from + rows;
   // With facets, the total counts entities and not rows.

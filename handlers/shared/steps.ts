@@ -1,0 +1,14 @@
+import type { Step } from "../command.ts";
+import type { ReadDocuments } from "./document.ts";
+
+/** The step to the rest of a stored document, if it has more. */
+export function readOn({ responseId, documents }: ReadDocuments): Step[] {
+  return documents.flatMap(({ nextOffset: offset }) =>
+    offset === undefined ? [] : { label: "Go on", commandId: "fetch.read", input: { responseId, offset } },
+  );
+}
+
+/** The step to a list's next page, if it has one. */
+export function nextPage(commandId: string, input: object | undefined, cursor: string | undefined): Step[] {
+  return cursor ? [{ label: "Next page", commandId, input: { ...input, cursor } }] : [];
+}
