@@ -48,6 +48,32 @@ test("a bad line is reported by number, without its text, and spoils no other", 
   expect(messages).not.toContain("secret");
 });
 
+test.each([
+  [String.raw`"C:\new\tools\"`, "C:\\new\\tools\\"],
+  [String.raw`"{\"a\": \"b\nc\"}" # note`, '{"a": "b\nc"}'],
+  ["pass#word # note", "pass#word"],
+  ['{"colour":"#fff"}', '{"colour":"#fff"}'],
+  ['"pasted";', "pasted"],
+  ["# none yet", undefined],
+])("the value %s is read whole", async (written, value) => {
+  const settings = await load(`A=${written}\nB="next"`);
+  expect(["A", "B"].map((name) => settings.find({ name })?.value)).toEqual([value, "next"]);
+});
+
+test.each([
+  ["“curly”", "straight quotes"],
+  ['"{"a": 1}"', "text follows the closing quote"],
+  ["'it's'", "text follows the closing quote"],
+])("the value %s is skipped with its cause, not misread", async (written, cause) => {
+  const { entries, warnings } = (await load(`\nA=${written}`)).layers[1];
+  expect([entries.size, warnings[0].message]).toEqual([0, expect.stringMatching(`my.env:2 .*${cause}`)]);
+});
+
+test("a Windows path in JSON gets a hint about its backslashes", async () => {
+  const loading = load("", String.raw`{"browser": {"executablePath": "C:\Users\me"}}`);
+  await expect(loading).rejects.toMatchObject({ hint: expect.stringContaining("backslash") });
+});
+
 test("a bad value names its setting and place, but not a secret", async () => {
   const settings = await load("\nNORTHSTAR_STORE_MAX_MB=lots\nEXA_API_KEY=Bearer abc");
   expect(() => settings.get(STORE_MAX_MB)).toThrow(
