@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Settings } from "./config/settings.ts";
 import { Failure, messageOf } from "./failure.ts";
+import { scriptOfShim } from "./npm-shim.ts";
 
 /** An optional outside program. */
 export interface Program {
@@ -35,10 +36,24 @@ const DEFAULT_MAX_BYTES = 10_000_000;
 const IS_WINDOWS = process.platform === "win32";
 
 export function findProgram(name: string, settings: Settings): string | undefined {
+  return findOnPath(IS_WINDOWS ? `${name}.exe` : name, settings);
+}
+
+/** The words that start a program: its file, or on Windows, for one that npm installed, Node and its script. */
+export function findCommand(name: string, settings: Settings): string[] | undefined {
+  const file = findProgram(name, settings);
+  if (file) return [file];
+  const shim = IS_WINDOWS && findOnPath(`${name}.cmd`, settings);
+  const script = shim && scriptOfShim(shim);
+  const node = script && findProgram("node", settings);
+  return node ? [node, script] : undefined;
+}
+
+function findOnPath(fileName: string, settings: Settings): string | undefined {
   const folders = settings.find({ name: "PATH", aliases: ["Path"] })?.value.split(delimiter) ?? [];
   // A relative entry would let the working directory supply the program.
   const absolute = folders.filter((folder) => /^([a-z]:)?[\\/]/i.test(folder));
-  return absolute.map((folder) => join(folder, IS_WINDOWS ? `${name}.exe` : name)).find(isExecutable);
+  return absolute.map((folder) => join(folder, fileName)).find(isExecutable);
 }
 
 export function minimalEnvironment(settings: Settings): Record<string, string | undefined> {
@@ -56,7 +71,7 @@ export class Programs {
   }
 
   has({ name }: Program): boolean {
-    return findProgram(name, this.#settings) !== undefined;
+    return findCommand(name, this.#settings) !== undefined;
   }
 
   /** Any exit code is a result. A missing program, the deadline and the output cap throw. */
@@ -64,17 +79,19 @@ export class Programs {
     { name, install }: Program,
     { args, env, cwd, timeoutMs, maxBytes = DEFAULT_MAX_BYTES }: Invocation,
   ): Promise<Exit> {
-    const file = findProgram(name, this.#settings);
+    const [file, ...script] = findCommand(name, this.#settings) ?? [];
     if (!file)
       throw new Failure("not_configured", `${name} is not installed.`, { hint: `Install it: ${install}` });
     const { spawn } = await import("node:child_process");
     const signal = this.#signal;
     signal.throwIfAborted();
-    const child = spawn(file, args, {
+    const child = spawn(file, [...script, ...args], {
       cwd: cwd ?? tmpdir(),
-      env: { ...minimalEnvironment(this.#settings), ...env },
+      // Python would write to a pipe in Windows' legacy code page.
+      env: { ...minimalEnvironment(this.#settings), ...(IS_WINDOWS && { PYTHONUTF8: "1" }), ...env },
       stdio: ["ignore", "pipe", "pipe"],
       detached: !IS_WINDOWS,
+      windowsHide: true,
     });
     const { promise, resolve, reject } = Promise.withResolvers<number | null>();
     let size = 0;
@@ -89,9 +106,14 @@ export class Programs {
     });
     const killTree = (): void => {
       try {
-        if (child.pid && IS_WINDOWS)
-          spawn("taskkill", ["/T", "/F", "/PID", String(child.pid)]).on("error", () => {});
-        else if (child.pid) process.kill(-child.pid, "SIGKILL");
+        if (!child.pid) return;
+        if (!IS_WINDOWS) process.kill(-child.pid, "SIGKILL");
+        // Windows soon gives an ended process's id to another.
+        else if (child.exitCode === null)
+          spawn("taskkill", ["/T", "/F", "/PID", String(child.pid)], { windowsHide: true }).on(
+            "error",
+            () => {},
+          );
       } catch {
         // The whole group has already ended.
       }

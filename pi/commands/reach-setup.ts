@@ -8,7 +8,7 @@ import { isStale, Jar } from "../../runtime/cookies/jar.ts";
 import { type Site, sitesOf } from "../../runtime/cookies/sites.ts";
 import { type Source, signInWindow, usersBrowser } from "../../runtime/cookies/sources.ts";
 import { Failure } from "../../runtime/failure.ts";
-import { findProgram } from "../../runtime/programs.ts";
+import { findCommand } from "../../runtime/programs.ts";
 import type { SlashContext } from "../slash.ts";
 
 interface Setup {
@@ -168,7 +168,7 @@ async function installs(includes: (commandId: string) => boolean, settings: Sett
   const wanted = (await loadAllCommands()).flatMap(({ id, programs = [] }) => (includes(id) ? programs : []));
   const lines = [...new Map(wanted.map((program) => [program.name, program])).values()].map(
     ({ name, purpose, install }) =>
-      findProgram(name, settings) ? `  ✓ ${name}` : `  ✗ ${name}, ${purpose}: ${install}`,
+      findCommand(name, settings) ? `  ✓ ${name}` : `  ✗ ${name}, ${purpose}: ${install}`,
   );
   return ["Northstar installs nothing. Run the commands that you want:", ...lines].join("\n");
 }
