@@ -11,7 +11,9 @@ export function webUrl(text: string, base?: string): URL | undefined {
 export function pageIdentity(url: URL): string {
   const query = new URLSearchParams([...url.searchParams].filter(([name]) => !TRACKING_PARAMETER.test(name)));
   query.sort();
-  const path = url.pathname.replace(/\/+$/, "").replace(/%[\da-f]{2}/gi, (escaped) => escaped.toUpperCase());
+  const path = url.pathname
+    .replace(/(?<!\/)\/+$/, "")
+    .replace(/%[\da-f]{2}/gi, (escaped) => escaped.toUpperCase());
   // In a single-page app, the fragment is the page.
   const route = /^#!?\//.test(url.hash) ? url.hash : "";
   return `${url.host.replace(/^www\./, "")}${path}?${query}${route}`;

@@ -6,6 +6,7 @@ import { type Line, linesOf } from "../../shared/markdown.ts";
 import { type Span, sentencesOf } from "../../shared/sentences.ts";
 import { oneLine } from "../../shared/text.ts";
 import { webUrl } from "../../shared/url.ts";
+import { assertParsable } from "./bounds.ts";
 import { References, textIn } from "./references.ts";
 
 /** A sentence and what it cites. */
@@ -21,19 +22,23 @@ interface Mark extends Omit<Citation, "claim"> {
   at: number;
 }
 
+const MAX_RANGE = 200;
 /** Link text that only points, and is no part of the sentence. */
 const POINTER =
-  /^[[(^†]*(?:\d{1,3}|sources?(?: \d+)?|ref(?:erence)?\.?(?: \d+)?|link|cite|citation|(?:https?:\/\/|www\.)\S+|[^\p{L}\d]*)[\])]*$/iu;
+  /^[[(^†]{0,4}(?:\d{1,3}|sources?(?: \d+)?|ref(?:erence)?\.?(?: \d+)?|link|cite|citation|(?:https?:\/\/|www\.)\S+|[^\p{L}\d]{0,20})[\])]{0,4}$/iu;
 const LABELS = /\[(\^[^\]\s]+|\d{1,3}(?: ?[,–-] ?\d{1,3})*)\]/g;
 /** `[text][label]` is left as text only when nothing defines the label. */
 const UNDEFINED_REFERENCE = /(?<![\w\]])\[\p{L}[^[\]]{2,200}\]\[([^[\]]{1,60})\]/gu;
 /** Where a marker was, so that the brackets and commas round it can go too. */
 const GAP = "\uE000";
-const GAPS = /\s*[([](?:(?:see|sources?|via):? )?\uE000[\uE000\s,;]*[)\]]|\s*\uE000(?:[\s,;]*\uE000)*/gi;
+const GAPS =
+  /(?:(?<!\s)\s+)?[([](?:(?:see|sources?|via):? )?\uE000[\uE000\s,;]*[)\]]|(?:(?<!\s)\s+)?\uE000(?:[\s,;]*\uE000)*/gi;
 
 /** Every cited sentence of a Markdown report. Links to anything but the web are not citations. */
 export function citationsIn(markdown: string): Citation[] {
-  const root = fromMarkdown(withDefinitionsApart(markdown), {
+  const lines = [...linesOf(markdown.replace(/\r(?!\n)/g, "\n"))];
+  assertParsable(lines);
+  const root = fromMarkdown(withDefinitionsApart(lines), {
     extensions: [gfm()],
     mdastExtensions: [gfmFromMarkdown()],
   });
@@ -41,7 +46,7 @@ export function citationsIn(markdown: string): Citation[] {
   const visit = (node: Nodes): Citation[] => {
     if (references.listings.has(node) || !("children" in node)) return [];
     const isQuotation =
-      node.type === "blockquote" && /^\s*(?:—|–|--) ?\S/m.test(node.children.map(textIn).join("\n"));
+      node.type === "blockquote" && /^[^\S\n]*(?:—|–|--) ?\S/m.test(node.children.map(textIn).join("\n"));
     if (isQuotation) return new Prose(node, references).asQuotation();
     if (node.type === "tableRow") return new Prose(node, references).asOneClaim();
     if (node.type === "paragraph" || node.type === "heading")
@@ -52,8 +57,7 @@ export function citationsIn(markdown: string): Citation[] {
 }
 
 /** Markdown reads a definition straight under a paragraph or footnote as more of it. Moving it keeps line numbers. */
-function withDefinitionsApart(markdown: string): string {
-  const lines = [...linesOf(markdown)];
+function withDefinitionsApart(lines: readonly Line[]): string {
   const isDefinition = ({ text, isCode }: Line): boolean =>
     !isCode && /^ {0,3}\[[^^\]][^\]]*\]: *<?https?:\S+(?: +["'(].*)? *$/.test(text);
   const definitions = lines.filter(isDefinition).map(({ text }) => `\n${text}`);
@@ -77,7 +81,7 @@ class Prose {
 
   /** A block quote with a line that says whose words they are. */
   asQuotation(): Citation[] {
-    const words = oneLine(this.#text.split(/^\s*(?:—|–|--)/m)[0] ?? "").replace(/["“”]/g, "");
+    const words = oneLine(this.#text.split(/^[^\S\n]*(?:—|–|--)/m)[0] ?? "").replace(/["“”]/g, "");
     return this.#citation(`“${words}”`, this.#marks);
   }
 
@@ -168,10 +172,11 @@ class Prose {
   }
 }
 
-/** `1, 3-5` is 1, 3, 4 and 5. */
+/** `1, 3-5` is 1, 3, 4 and 5. A range wider than any list of sources stays one label. */
 function numbersIn(list: string): string[] {
   return list.split(",").flatMap((range) => {
     const [from = 0, to = from] = range.split(/[–-]/).map(Number);
+    if (to - from >= MAX_RANGE) return range.trim();
     return Array.from({ length: Math.max(1, to - from + 1) }, (_, step) => String(from + step));
   });
 }

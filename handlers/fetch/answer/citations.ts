@@ -12,7 +12,7 @@ export interface Answer {
   citations: CitedPassage[];
 }
 
-const MARKER = /[ \t]*\[\^?(\d+(?:, ?\d+)*)\]/g;
+const MARKER = /(?:(?<![ \t])[ \t]+)?\[\^?(\d+(?:, ?\d+)*)\]/g;
 const ADDRESS = /\[([^[\]]*)\]\(([^()\s]*)\)|<?(https?:\/\/[^\s<>()[\]]*[^\s<>()[\].,;])>?/g;
 const CODE = /(```[\s\S]*?```|`[^`\n]*`)/;
 
@@ -73,7 +73,7 @@ export function keepCited(
         `[${citations.includes(passage) ? citations.indexOf(passage) + 1 : citations.push(passage)}]`,
     );
     return marks.length > 0
-      ? claim.replace(/[.!?。]?\s*$/, (ending) => ` ${marks.join("")}${ending}`)
+      ? claim.replace(/[.!?。]?(?<!\s)\s*$/, (ending) => ` ${marks.join("")}${ending}`)
       : claim;
   }
 

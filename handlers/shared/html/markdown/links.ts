@@ -22,7 +22,10 @@ export function absolute(reference: string | undefined, base: string | undefined
 export function isPermalink(link: Element): boolean {
   if (!link.attrs.href?.includes("#")) return false;
   const text = textOf(link);
-  if (hasClass(link, PERMALINK_CLASS) && /^\s*(?:(?:perma|anchor ?)?link|anchor|\W)\s*$/i.test(text))
+  if (
+    hasClass(link, PERMALINK_CLASS) &&
+    /^(?:(?:perma|anchor ?)?link|anchor|\W)$/i.test(text.trim() || text.charAt(0))
+  )
     return true;
   return text !== "" && PERMALINK_TEXT.test(text);
 }

@@ -29,9 +29,9 @@ export function formulaOf(element: Element): Formula | undefined {
 }
 
 export function writeFormula({ tex, display }: Formula): string {
-  const source = squeeze(tex.replace(/(?<!\\)%.*\n/g, " "))
+  const source = squeeze(tex.replace(/(?<!\\)%.*(\n)?/g, (comment, end) => (end ? " " : comment)))
     .replace(/^\{\\(?:display|text)style (.*)\}$/, "$1")
-    .replace(/^\$+([^$]*)\$+$/, "$1")
+    .replace(/^\${1,4}([^$]*)\${1,4}$/, "$1")
     .trim();
   return source && (display ? `$$${source}$$` : `$${source}$`);
 }
