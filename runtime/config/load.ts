@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../failure.ts";
@@ -7,6 +7,8 @@ import { AGENT_DIR, ENV_PATH, MAPPING_PATH } from "./core.ts";
 import { placesOf, resolvePath } from "./places.ts";
 import type { OptionalSetting } from "./setting.ts";
 import { type Layer, layerOf, Settings } from "./settings.ts";
+
+const MAX_FILE_BYTES = 1_000_000;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -57,10 +59,12 @@ export function knowsAgentDir(settings: Settings): boolean {
 export async function readSettingsFile(file: string): Promise<string> {
   const { decodeText } = await import("../text.ts");
   try {
+    const { size } = statSync(file);
+    if (size > MAX_FILE_BYTES) throw new Error(`it has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`);
     return decodeText(readFileSync(file));
   } catch (error) {
     throw new Failure("invalid_setting", `Can't read ${file}: ${messageOf(error)}.`, {
-      hint: "Check that it is a file that you may read.",
+      hint: "Check that it is the right file, and that you may read it.",
     });
   }
 }
