@@ -1,7 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import * as v from "valibot";
-import { expect, test } from "vitest";
-import { testApp } from "../tests/support/app.ts";
+import { expect, test, vi } from "vitest";
+import { Browsers } from "../runtime/browser/port.ts";
+import { scratch, testApp } from "../tests/support/app.ts";
 import { serve } from "../tests/support/loopback.ts";
+import { createApp } from "./app.ts";
 import { commandIds, loadAllCommands } from "./domains.ts";
 
 test("every command is filed under its id and has valid examples", async () => {
@@ -11,6 +14,18 @@ test("every command is filed under its id and has valid examples", async () => {
     expect(examples.length, id).toBeGreaterThan(0);
     for (const example of examples) expect(v.safeParse(input, example.input).issues, id).toBeUndefined();
   }
+});
+
+test("close returns only once the browser is gone", async () => {
+  let isGone = false;
+  vi.spyOn(Browsers.prototype, "close").mockImplementationOnce(async () => {
+    await setImmediate();
+    isGone = true;
+  });
+  const app = createApp({ env: { HOME: scratch() } });
+  await app.request("/meta/version", { method: "POST" });
+  await app.close();
+  expect(isGone).toBe(true);
 });
 
 // The two left out act on the world, and have tests of their own.

@@ -79,7 +79,7 @@ export function createApp(options: AppOptions = {}): App {
     async close(): Promise<void> {
       closing.abort();
       await Promise.all(underWay);
-      (await runtime)?.close();
+      await (await runtime)?.close();
     },
   });
 }

@@ -1,5 +1,4 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { FAMILY_NAMES } from "../runtime/browser/companion/families.ts";
 import { Failure } from "../runtime/failure.ts";
 import type { Host } from "./host.ts";
 
@@ -11,11 +10,13 @@ export interface SlashContext {
 }
 
 /** Returns the text to show, if any. A thrown `Failure` is shown with its hint. */
-export type SlashHandler = (words: string[], context: SlashContext) => Promise<string | undefined>;
+type SlashHandler = (words: string[], context: SlashContext) => Promise<string | undefined>;
 
 interface SlashCommand {
   description: string;
   completions?: readonly string[];
+  /** Whether the browser families come first among its completions. */
+  takesFamily?: boolean;
   load(): Promise<{ default: SlashHandler }>;
 }
 
@@ -52,12 +53,13 @@ const COMMANDS: Record<string, SlashCommand> = {
   },
   "chrome-install": {
     description: "Prepare the Chrome companion for loading, and grant nothing: [family]",
-    completions: FAMILY_NAMES,
+    takesFamily: true,
     load: () => import("./commands/chrome-install.ts"),
   },
   "chrome-authorize": {
     description: "Lend the browser tool one tab of your own browser: [family] [1m..120m|indefinite]",
-    completions: [...FAMILY_NAMES, "15m", "60m", "indefinite"],
+    takesFamily: true,
+    completions: ["15m", "60m", "indefinite"],
     load: () => import("./commands/chrome-authorize.ts"),
   },
   chrome: {
@@ -70,11 +72,15 @@ const COMMANDS: Record<string, SlashCommand> = {
 export const slashCommandNames: readonly string[] = Object.keys(COMMANDS);
 
 export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashContext, "pi">): void {
-  for (const [name, { description, completions = [], load }] of Object.entries(COMMANDS)) {
+  for (const [name, { description, completions = [], takesFamily, load }] of Object.entries(COMMANDS)) {
     api.registerCommand(name, {
       description,
-      getArgumentCompletions: (typed) =>
-        completions.filter((value) => value.startsWith(typed)).map((value) => ({ value, label: value })),
+      async getArgumentCompletions(typed) {
+        const families = takesFamily ? (await import("../runtime/browser/find.ts")).FAMILY_NAMES : [];
+        return [...families, ...completions]
+          .filter((value) => value.startsWith(typed))
+          .map((value) => ({ value, label: value }));
+      },
       async handler(args, pi) {
         try {
           const text = await (await load()).default(args.match(/\S+/g) ?? [], { ...shared, pi });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EventBus } from "@earendil-works/pi-coding-agent";
 import * as v from "valibot";
+import { untilAborted } from "../runtime/abort.ts";
 import { Failure } from "../runtime/failure.ts";
 import type { Model, ModelRequest } from "../runtime/model.ts";
 
@@ -81,14 +82,14 @@ export class SubagentsPeer {
   async #run(params: object, signal: AbortSignal): Promise<string> {
     const starting = this.#ask("start", params);
     try {
-      const { runId } = await unlessAborted(starting, signal);
-      return await unlessAborted(this.#outputOf(runId, signal), signal);
+      const { runId } = await untilAborted(starting, signal);
+      return await untilAborted(this.#outputOf(runId, signal), signal);
     } catch (error) {
       // A run whose id arrives after we stopped waiting is still cancelled.
       const settling = starting.then(({ runId }) =>
         this.#ask("cancelAndSettle", { runIds: [runId], settlementWindowMs: SETTLEMENT_MS }, SETTLEMENT_MS),
       );
-      await unlessAborted(settling, AbortSignal.timeout(SETTLEMENT_MS)).catch(() => undefined);
+      await untilAborted(settling, AbortSignal.timeout(SETTLEMENT_MS)).catch(() => undefined);
       throw error;
     }
   }
@@ -132,13 +133,4 @@ export class SubagentsPeer {
       stopListening();
     }
   }
-}
-
-function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

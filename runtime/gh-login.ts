@@ -30,10 +30,9 @@ export const GITHUB_TOKEN: OptionalSetting = {
 function askGh(settings: Settings): string {
   const file = findProgram(GH.name, settings);
   if (!file) return "";
-  const own = Object.fromEntries(GH_VARIABLES.map((name) => [name, settings.find({ name })?.value]));
   const { status, stdout } = spawnSync(file, ["auth", "token", "--hostname", "github.com"], {
     cwd: tmpdir(),
-    env: { ...minimalEnvironment(settings), ...own },
+    env: minimalEnvironment(settings, GH_VARIABLES),
     encoding: "utf8",
     timeout: TIMEOUT_MS,
   });

@@ -1,3 +1,4 @@
+import { untilAborted } from "./abort.ts";
 import { Failure } from "./failure.ts";
 import { workerUrl } from "./package.ts";
 
@@ -58,11 +59,12 @@ export function pdfExtractor(limits: Limits): PdfPort {
   let queue: Promise<unknown> = Promise.resolve();
   return async (bytes, selection, signal) => {
     signal.throwIfAborted();
-    const { promise, resolve, reject } = Promise.withResolvers<PdfText>();
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    queue = queue.then(() => runWorker({ bytes, selection }, limits, signal)).then(resolve, reject);
-    return promise.finally(() => signal.removeEventListener("abort", abort));
+    const turn = queue.then(() => runWorker({ bytes, selection }, limits, signal));
+    queue = turn.then(
+      () => {},
+      () => {},
+    );
+    return untilAborted(turn, signal);
   };
 }
 
@@ -79,21 +81,18 @@ async function runWorker(workerData: unknown, limits: Limits, signal: AbortSigna
     if (process.memoryUsage().rss > ceiling) reject(tooBig(limits));
   }, MEMORY_CHECK_MS);
   const deadline = setTimeout(() => reject(tooSlow(limits)), limits.deadlineMs);
-  const abort = (): void => reject(signal.reason);
-  signal.addEventListener("abort", abort);
   worker.on("message", resolve);
   worker.on("error", (error: NodeJS.ErrnoException) =>
     reject(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? tooBig(limits) : error),
   );
   worker.on("exit", () => reject(corrupt("the parser stopped")));
   try {
-    const reply = await promise;
+    const reply = await untilAborted(promise, signal);
     if ("text" in reply) return reply.text;
     throw reply.encrypted ? encrypted() : corrupt(reply.error);
   } finally {
     clearInterval(watchdog);
     clearTimeout(deadline);
-    signal.removeEventListener("abort", abort);
     await worker.terminate();
   }
 }

@@ -1,7 +1,9 @@
+import type { ChildProcess } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { untilAborted } from "./abort.ts";
 import type { Settings } from "./config/settings.ts";
 import { Failure, messageOf } from "./failure.ts";
 import { scriptOfShim } from "./npm-shim.ts";
@@ -32,6 +34,14 @@ export interface Exit {
 
 const INHERITED =
   "PATH HOME LANG TMPDIR TEMP USERPROFILE APPDATA LOCALAPPDATA SystemRoot XDG_CONFIG_HOME".split(" ");
+/** What a program needs to show a window and to reach the session's services, such as the keyring. */
+export const DISPLAY_VARIABLES: readonly string[] = [
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "XDG_RUNTIME_DIR",
+  "DBUS_SESSION_BUS_ADDRESS",
+];
 const DEFAULT_MAX_BYTES = 10_000_000;
 const IS_WINDOWS = process.platform === "win32";
 
@@ -56,8 +66,10 @@ function findOnPath(fileName: string, settings: Settings): string | undefined {
   return absolute.map((folder) => join(folder, fileName)).find(isExecutable);
 }
 
-export function minimalEnvironment(settings: Settings): Record<string, string | undefined> {
-  return Object.fromEntries(INHERITED.map((name) => [name, settings.find({ name })?.value]));
+/** What any program needs and the variables named in `also`, so none of Northstar's keys. */
+export function minimalEnvironment(settings: Settings, also: readonly string[] = []): Record<string, string> {
+  const entries = [...INHERITED, ...also].flatMap((name) => settings.find({ name }) ?? []);
+  return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }
 
 /** Child processes for one call: never through a shell, and ended with all their descendants. */
@@ -104,26 +116,10 @@ export class Programs {
       });
       return chunks;
     });
-    const killTree = (): void => {
-      try {
-        if (!child.pid) return;
-        if (!IS_WINDOWS) process.kill(-child.pid, "SIGKILL");
-        // Windows soon gives an ended process's id to another.
-        else if (child.exitCode === null)
-          spawn("taskkill", ["/T", "/F", "/PID", String(child.pid)], { windowsHide: true }).on(
-            "error",
-            () => {},
-          );
-      } catch {
-        // The whole group has already ended.
-      }
-    };
-    const cancel = (): void => reject(signal.reason);
     const deadline = setTimeout(
       () => reject(new Failure("timeout", `${name} did not finish in ${timeoutMs / 1000} s.`)),
       timeoutMs,
     );
-    signal.addEventListener("abort", cancel);
     child.on("close", resolve);
     child.on("error", (error) =>
       reject(
@@ -134,35 +130,62 @@ export class Programs {
     );
     try {
       return {
-        code: await promise,
+        code: await untilAborted(promise, signal),
         stdout: Buffer.concat(stdout).toString(),
         stderr: Buffer.concat(stderr).toString(),
       };
     } finally {
       clearTimeout(deadline);
-      signal.removeEventListener("abort", cancel);
-      killTree();
+      await killTree(child);
     }
   }
 
   /** A private folder for a program's files, removed when `work` ends. `read` and `write` take a name inside it. */
-  async inScratchFolder<Value>(
+  inScratchFolder<Value>(
     work: (
       folder: string,
       read: (name: string) => Promise<Uint8Array<ArrayBuffer>>,
       write: (name: string, bytes: Uint8Array) => Promise<void>,
     ) => Promise<Value>,
   ): Promise<Value> {
-    const folder = await mkdtemp(join(tmpdir(), "northstar-"));
-    try {
-      return await work(
+    return inTemporaryFolder("northstar-", (folder) =>
+      work(
         folder,
         (name) => readFile(join(folder, name)),
         (name, bytes) => writeFile(join(folder, name), bytes),
-      );
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+      ),
+    );
+  }
+}
+
+export async function inTemporaryFolder<Value>(
+  prefix: string,
+  work: (folder: string) => Promise<Value>,
+): Promise<Value> {
+  const folder = await mkdtemp(join(tmpdir(), prefix));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Ends a child that was started `detached`, with all its descendants. */
+export async function killTree({ pid, exitCode }: ChildProcess): Promise<void> {
+  if (!pid) return;
+  if (IS_WINDOWS) {
+    // Windows soon gives an ended process's id to another.
+    if (exitCode !== null) return;
+    const { spawn } = await import("node:child_process");
+    return void spawn("taskkill", ["/T", "/F", "/PID", String(pid)], { windowsHide: true }).on(
+      "error",
+      () => {},
+    );
+  }
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // The whole group has already ended.
   }
 }
 

@@ -1,3 +1,4 @@
+import { untilAborted } from "../../runtime/abort.ts";
 import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import type { ActionName } from "../shared/browser-actions.ts";
@@ -9,7 +10,6 @@ import { type Findings, identify, pageOf, type Report } from "./report.ts";
 import { noPage, Scene } from "./scene.ts";
 import { snapshot } from "./snapshot.ts";
 import { type DialogAnswer, Tabs } from "./tabs.ts";
-import { untilAborted } from "./turns.ts";
 
 const STEP_TIMEOUT_MS = 90_000;
 

@@ -1,3 +1,4 @@
+import { untilAborted } from "../../runtime/abort.ts";
 import type { Context } from "../command.ts";
 
 /** Keyed by `places`, of which each app has one, as it has one session. */
@@ -13,15 +14,6 @@ export function inTurn<Value>({ places, signal }: Context, work: () => Promise<V
     places,
     turn.catch(() => {}),
   );
+  // Some calls into a page can't be cancelled, and never return if its script is stuck.
   return untilAborted(turn, signal);
-}
-
-/** Some calls into a page can't be cancelled, and never return if its script is stuck. */
-export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { untilAborted } from "../../runtime/abort.ts";
 import type { DriverTool } from "../../runtime/desktop/connection.ts";
 import type { WindowRef, WindowState } from "../../runtime/desktop/states.ts";
 import { Failure } from "../../runtime/failure.ts";
@@ -98,11 +99,7 @@ function assertInside({ x, y }: Point, screenshot: WindowState["screenshot"]): v
 
 async function consent(question: string, { confirm, signal }: Context): Promise<void> {
   signal.throwIfAborted();
-  const { promise: aborted, resolve } = Promise.withResolvers<false>();
-  const giveUp = (): void => resolve(false);
-  signal.addEventListener("abort", giveUp);
-  const answer = Promise.race([confirm?.(question), aborted]);
-  if (await answer.finally(() => signal.removeEventListener("abort", giveUp))) return;
+  if (confirm && (await untilAborted(confirm(question), signal))) return;
   throw new Failure("forbidden", "The user did not agree, so nothing was sent.");
 }
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { untilAborted } from "../../runtime/abort.ts";
 import { Failure } from "../../runtime/failure.ts";
 import type { Model, ModelRequest } from "../../runtime/model.ts";
 import type { Context } from "../command.ts";
@@ -36,6 +37,7 @@ export async function ask<Value>(
   const { instructions, task, evidence, reply, ...request } = question;
   try {
     const system = `${instructions}\n${DATA_RULE}\nReply with one JSON object and nothing else.`;
+    // A stalled model may ignore its signal.
     const text = await untilAborted(
       model.complete({
         system,
@@ -54,14 +56,4 @@ export async function ask<Value>(
     warn("model_failed", `${model.name} failed: ${Failure.from(error).message}`);
   }
   return undefined;
-}
-
-/** A stalled model may ignore its signal. */
-function untilAborted(reply: Promise<string>, signal: AbortSignal): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    if (signal.aborted) abort();
-    reply.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

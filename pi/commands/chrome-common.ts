@@ -1,6 +1,7 @@
-import { FAMILY_NAMES, type Family, launcherOf } from "../../runtime/browser/companion/families.ts";
 import { CompanionFolder, rememberedFamily } from "../../runtime/browser/companion/folder.ts";
 import type { Grant } from "../../runtime/browser/companion/grant.ts";
+import { launcherOf } from "../../runtime/browser/companion/launcher.ts";
+import { FAMILY_NAMES, type Family } from "../../runtime/browser/find.ts";
 import { loadSettings } from "../../runtime/config/load.ts";
 import { placesOf } from "../../runtime/config/places.ts";
 import type { Settings } from "../../runtime/config/settings.ts";

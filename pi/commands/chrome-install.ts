@@ -1,8 +1,5 @@
-import {
-  EXTENSION_MANAGER,
-  FAMILIES,
-  openExtensionManager,
-} from "../../runtime/browser/companion/families.ts";
+import { EXTENSION_MANAGER, openExtensionManager } from "../../runtime/browser/companion/launcher.ts";
+import { FAMILIES } from "../../runtime/browser/find.ts";
 import type { Settings } from "../../runtime/config/settings.ts";
 import { Failure } from "../../runtime/failure.ts";
 import { Programs } from "../../runtime/programs.ts";

@@ -1,8 +1,9 @@
 import { NATIVE_TOOLS } from "../../handlers/tools/index.ts";
 import { Bridge } from "../../runtime/browser/companion/bridge.ts";
-import { EXTENSION_MANAGER, FAMILIES, launcherOf } from "../../runtime/browser/companion/families.ts";
 import { latestGrant, liveGrant } from "../../runtime/browser/companion/index.ts";
+import { EXTENSION_MANAGER, launcherOf } from "../../runtime/browser/companion/launcher.ts";
 import { BRIDGE_PORT, EXTENSION_ID } from "../../runtime/browser/companion/settings.ts";
+import { FAMILIES } from "../../runtime/browser/find.ts";
 import { Failure } from "../../runtime/failure.ts";
 import { version } from "../../runtime/package.ts";
 import type { SlashContext } from "../slash.ts";

@@ -1,9 +1,10 @@
 import { createInterface } from "node:readline";
 import { messageOf } from "../failure.ts";
+import { killTree } from "../programs.ts";
 import { jobEnvironment } from "./job-environment.ts";
 import { type Dispatch, ENDING_MARK, type Ending, wireErrorOf } from "./protocol.ts";
 import type { Access, Registry } from "./registry.ts";
-import { ended, killGroup, spawnTethered, workerCommand } from "./spawn.ts";
+import { ended, spawnTethered, workerCommand } from "./spawn.ts";
 
 /** The one line that a job's process reads. */
 export interface Order extends Access {
@@ -41,7 +42,7 @@ async function runProcess(order: Order, interrupted: Promise<Ending>): Promise<E
   child.stdin.write(`${JSON.stringify(order)}\n`);
 
   const interruption = await Promise.race([interrupted, reply, exited, closed.then(() => {})]);
-  killGroup(child);
+  await killTree(child);
   const exit = await closed;
   // An answer that was paid for beats a cancellation that came with it.
   return reported ?? (interruption || died(exit));

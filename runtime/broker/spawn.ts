@@ -31,11 +31,3 @@ export function ended(child: Child): Promise<number | string | Error> {
     child.on("error", resolve).on("close", (code, signal) => resolve(signal ?? code ?? 1));
   });
 }
-
-export function killGroup({ pid }: Child): void {
-  try {
-    if (pid) process.kill(-pid, "SIGKILL");
-  } catch {
-    // The group is gone already.
-  }
-}

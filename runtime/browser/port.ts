@@ -1,3 +1,4 @@
+import { untilAborted } from "../abort.ts";
 import { ALLOW_RANGES } from "../config/core.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
@@ -151,14 +152,9 @@ export class Browsers {
     this.#throwaways++;
     this.#restartIdleClock();
     const opening = this.#open(settings, options);
-    const { promise, resolve, reject } = Promise.withResolvers<Value>();
-    const cancel = (): void => reject(signal.reason);
-    signal.addEventListener("abort", cancel);
-    opening.then((session) => (signal.aborted ? promise : work(session))).then(resolve, reject);
     try {
-      return await promise;
+      return await untilAborted(work(await untilAborted(opening, signal)), signal);
     } finally {
-      signal.removeEventListener("abort", cancel);
       opening.then(({ context }) => context.close()).catch(() => {});
       this.#throwaways--;
       this.#restartIdleClock();

@@ -1,43 +1,20 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { under } from "../browser/find.ts";
 import { resolvePath } from "../config/places.ts";
 import type { Settings } from "../config/settings.ts";
-import { findProgram } from "../programs.ts";
 import { type BrowserName, COOKIE_PROFILE } from "./settings.ts";
 
-export type ChromiumName = Exclude<BrowserName, "firefox">;
-
-/** Only the browser that wrote a profile holds the key to its cookies. */
-const CHROMIUM_FAMILY: Record<ChromiumName, Record<"app" | "linux" | "mac" | "windows" | "exe", string>> = {
-  chrome: {
-    app: "Google Chrome",
-    linux: "google-chrome",
-    mac: "Google/Chrome",
-    windows: "Google/Chrome",
-    exe: "chrome",
-  },
-  chromium: { app: "Chromium", linux: "chromium", mac: "Chromium", windows: "Chromium", exe: "chrome" },
+/** Each browser's folder, under its system's place for application data. */
+const DATA_FOLDERS: Record<Exclude<BrowserName, "firefox">, Record<"linux" | "mac" | "windows", string>> = {
+  chrome: { linux: "google-chrome", mac: "Google/Chrome", windows: "Google/Chrome" },
+  chromium: { linux: "chromium", mac: "Chromium", windows: "Chromium" },
   brave: {
-    app: "Brave Browser",
     linux: "BraveSoftware/Brave-Browser",
     mac: "BraveSoftware/Brave-Browser",
     windows: "BraveSoftware/Brave-Browser",
-    exe: "brave",
   },
-  edge: {
-    app: "Microsoft Edge",
-    linux: "microsoft-edge",
-    mac: "Microsoft Edge",
-    windows: "Microsoft/Edge",
-    exe: "msedge",
-  },
-};
-
-const ON_PATH: Record<ChromiumName, string[]> = {
-  chrome: ["google-chrome", "google-chrome-stable"],
-  chromium: ["chromium", "chromium-browser"],
-  brave: ["brave-browser", "brave"],
-  edge: ["microsoft-edge", "microsoft-edge-stable"],
+  edge: { linux: "microsoft-edge", mac: "Microsoft Edge", windows: "Microsoft/Edge" },
 };
 
 export interface BrowserProfile {
@@ -45,19 +22,6 @@ export interface BrowserProfile {
   /** The folder above all of that browser's profiles. */
   root: string;
   cookieFile: string;
-}
-
-export function executableOf(browser: ChromiumName, settings: Settings): string | undefined {
-  const { app, windows, exe } = CHROMIUM_FAMILY[browser];
-  const installed = [
-    ...["/", inHome("", settings)].map((top) => join(top, "Applications", `${app}.app/Contents/MacOS`, app)),
-    ...["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].flatMap((name) =>
-      under(name, `${windows}/Application/${exe}.exe`, settings),
-    ),
-  ];
-  return (
-    ON_PATH[browser].map((name) => findProgram(name, settings)).find(Boolean) ?? installed.find(existsSync)
-  );
 }
 
 /** The profile that the settings name, or else the browser's default one. It opens no cookie file. */
@@ -97,7 +61,7 @@ function rootsOf(browser: BrowserName, settings: Settings): string[] {
       ...under("APPDATA", "Mozilla/Firefox", settings),
     ];
   }
-  const { linux, mac, windows } = CHROMIUM_FAMILY[browser];
+  const { linux, mac, windows } = DATA_FOLDERS[browser];
   return [
     join(config, linux),
     join(support, mac),
@@ -107,9 +71,4 @@ function rootsOf(browser: BrowserName, settings: Settings): string[] {
 
 function inHome(path: string, settings: Settings): string {
   return resolvePath(`~/${path}`, settings, "/");
-}
-
-function under(variable: string, path: string, settings: Settings): string[] {
-  const folder = settings.find({ name: variable, aliases: [variable.toUpperCase()] })?.value;
-  return folder ? [join(folder, path)] : [];
 }

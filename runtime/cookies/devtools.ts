@@ -3,7 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import * as v from "valibot";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
-import { minimalEnvironment } from "../programs.ts";
+import { DISPLAY_VARIABLES, minimalEnvironment } from "../programs.ts";
 import { Cookie } from "./cookie.ts";
 
 /* One DevTools call. An automation library would attach to every tab and swap the keychain for a mock. */
@@ -17,9 +17,8 @@ const Reply = v.pipe(v.string(), v.parseJson(), v.object({ result: v.object({ co
 const TIMEOUT_MS = 120_000;
 const CLOSE_TIMEOUT_MS = 5000;
 
-/** What a browser needs to show a window and reach the keyring. */
-const DESKTOP_VARIABLES =
-  "DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP DESKTOP_SESSION KDE_SESSION_VERSION DBUS_SESSION_BUS_ADDRESS";
+/** By these, a browser tells which keyring holds its key. */
+const KEYRING_VARIABLES = ["XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "KDE_SESSION_VERSION"];
 
 export async function cookiesAtEndpoint(endpoint: string): Promise<Cookie[]> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
@@ -56,7 +55,6 @@ export async function cookiesOfLaunch(
   { executable, folder, args, ready }: Launch,
   settings: Settings,
 ): Promise<Cookie[]> {
-  const desktop = DESKTOP_VARIABLES.split(" ").map((name) => [name, settings.find({ name })?.value]);
   const flags = [
     `--user-data-dir=${folder}`,
     "--remote-debugging-pipe",
@@ -69,7 +67,7 @@ export async function cookiesOfLaunch(
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ];
   const child = spawn(executable, [...flags, ...args], {
-    env: { ...minimalEnvironment(settings), ...Object.fromEntries(desktop) },
+    env: minimalEnvironment(settings, [...DISPLAY_VARIABLES, ...KEYRING_VARIABLES]),
     stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
   });
   const ended = new Promise((done) => child.on("exit", done).on("error", done));

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { copyFile, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import * as v from "valibot";
 import type { Settings } from "../config/settings.ts";
 import { Failure, messageOf } from "../failure.ts";
+import { inTemporaryFolder } from "../programs.ts";
 import type { BrowserProfile } from "./browsers.ts";
 import type { Cookie } from "./cookie.ts";
 import { cookiesOfLaunch } from "./devtools.ts";
@@ -85,13 +85,8 @@ export function chromiumCookies(
   });
 }
 
-export async function inThrowawayFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
-  const folder = await mkdtemp(join(tmpdir(), "northstar-login-"));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
+export function inThrowawayFolder<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
+  return inTemporaryFolder("northstar-login-", work);
 }
 
 /** A running browser locks its file, and keeps recent changes in a log beside it. */

@@ -1,7 +1,7 @@
-import { requireBrowser } from "../browser/find.ts";
+import { executableOf, requireBrowser } from "../browser/find.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
-import { executableOf, profileOf } from "./browsers.ts";
+import { profileOf } from "./browsers.ts";
 import { type Cookie, domainsFor } from "./cookie.ts";
 import { cookiesAtEndpoint, cookiesOfLaunch } from "./devtools.ts";
 import { chromiumCookies, firefoxCookies, inThrowawayFolder } from "./profile.ts";
@@ -34,6 +34,7 @@ function profileSource(browser: BrowserName, settings: Settings): Source | undef
   if (!profile) return undefined;
   const label = `${browser}'s profile "${profile.name}" (${profile.cookieFile})`;
   if (browser === "firefox") return { label, read: (hosts) => firefoxCookies(profile, domainsFor(hosts)) };
+  // Only the browser that wrote a profile holds the key to its cookies.
   const executable = executableOf(browser, settings);
   if (!executable) return undefined;
   return { label, read: (hosts) => chromiumCookies(executable, profile, domainsFor(hosts), settings) };

@@ -5,7 +5,7 @@ import { CallToolResultSchema, ListToolsResultSchema } from "@modelcontextprotoc
 import type { Settings } from "../config/settings.ts";
 import { Failure, messageOf } from "../failure.ts";
 import { version } from "../package.ts";
-import { minimalEnvironment } from "../programs.ts";
+import { DISPLAY_VARIABLES, minimalEnvironment } from "../programs.ts";
 import { CUA_DRIVER } from "./program.ts";
 
 const TARGET = ["pid", "window_id", "element_token", "delivery_mode"];
@@ -31,14 +31,10 @@ const NEEDED = {
 };
 export type DriverTool = keyof typeof NEEDED;
 
-const DISPLAY_VARIABLES = [
-  "DISPLAY",
-  "XAUTHORITY",
-  "WAYLAND_DISPLAY",
-  "XDG_RUNTIME_DIR",
+const SESSION_VARIABLES = [
+  ...DISPLAY_VARIABLES,
   "XDG_SESSION_TYPE",
   "XDG_CURRENT_DESKTOP",
-  "DBUS_SESSION_BUS_ADDRESS",
   "AT_SPI_BUS_ADDRESS",
 ];
 const NO_CALLS_HOME = { CUA_DRIVER_RS_TELEMETRY_ENABLED: "0", CUA_DRIVER_RS_UPDATE_CHECK: "0" };
@@ -65,7 +61,7 @@ export async function connect(
 ): Promise<Connection> {
   const client = new Client({ name: "northstar", version });
   client.onclose = onClose;
-  const env = environment(settings);
+  const env = { ...minimalEnvironment(settings, SESSION_VARIABLES), ...NO_CALLS_HOME };
   try {
     const { tools } = await relaying(signal, async (signal) => {
       const options = { signal, timeout: START_TIMEOUT_MS };
@@ -120,12 +116,4 @@ async function relaying<Value>(
   const abort = (): void => relay.abort(signal.reason);
   signal.addEventListener("abort", abort);
   return work(relay.signal).finally(() => signal.removeEventListener("abort", abort));
-}
-
-function environment(settings: Settings): Record<string, string> {
-  const entries = [
-    ...Object.entries(minimalEnvironment(settings)),
-    ...DISPLAY_VARIABLES.map((name) => [name, settings.find({ name })?.value]),
-  ];
-  return { ...Object.fromEntries(entries.filter(([, value]) => value)), ...NO_CALLS_HOME };
 }

@@ -7,7 +7,7 @@ import { type BridgeAddress, PAIRING_FILE } from "../../../chrome/protocol.ts";
 import type { Settings } from "../../config/settings.ts";
 import { Failure, messageOf } from "../../failure.ts";
 import { packageRoot } from "../../package.ts";
-import { FAMILY_NAMES, type Family } from "./families.ts";
+import { FAMILY_NAMES, type Family } from "../find.ts";
 import { BRIDGE_PORT, PAIRING_SECRET } from "./settings.ts";
 
 const Pairing = v.object({ secret: v.pipe(v.string(), v.nonEmpty()), extensionId: v.optional(v.string()) });

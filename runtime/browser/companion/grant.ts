@@ -2,11 +2,12 @@ import { LEASE_MS, RENEWAL_MS } from "../../../chrome/protocol.ts";
 import { ALLOW_RANGES } from "../../config/core.ts";
 import type { Settings } from "../../config/settings.ts";
 import { Failure } from "../../failure.ts";
+import type { Family } from "../find.ts";
 import type { BrowserSession } from "../session.ts";
 import { Bridge, type Peer, post } from "./bridge.ts";
-import { EXTENSION_MANAGER, type Family } from "./families.ts";
 import type { CompanionFolder } from "./folder.ts";
 import { holdGrant, latestGrant } from "./index.ts";
+import { EXTENSION_MANAGER } from "./launcher.ts";
 import { EXTENSION_ID } from "./settings.ts";
 
 /** A sleeping extension wakes every 30 s. */
