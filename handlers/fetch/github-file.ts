@@ -1,6 +1,7 @@
 import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { FileBytes } from "../shared/document.ts";
+import { fromBase64 } from "../shared/text.ts";
 import { extract, type ReadOptions } from "./extract.ts";
 import { type Origin, type Reading, toSeenReading } from "./reading.ts";
 
@@ -23,7 +24,7 @@ export async function readGitHubFile(
   if (error?.code === "unsupported_action") return undefined;
   if (!data) throw new Failure(error?.code ?? "failed", error?.message ?? "GitHub gave no file.", error);
   for (const { code, message } of warnings) context.warn(code, message);
-  const bytes = Uint8Array.from(atob(data.base64), (byte) => byte.charCodeAt(0));
+  const bytes = fromBase64(data.base64);
   const body = { url: origin.url, status: 200, headers: new Headers(), bytes };
   const extracted = await extract(body, options, context);
   const title = `${data.private ? "[private] " : ""}${extracted.title ?? data.title}`;

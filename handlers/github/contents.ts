@@ -3,7 +3,7 @@ import { Failure } from "../../runtime/failure.ts";
 import { malformedReply } from "../../runtime/providers/reply.ts";
 import type { Context } from "../command.ts";
 import type { ApiDocument } from "../shared/keep.ts";
-import { count } from "../shared/text.ts";
+import { count, fromBase64 } from "../shared/text.ts";
 import { maybe, text } from "../shared/wire.ts";
 import { type ApiRequest, find, getRaw } from "./api.ts";
 import { encodePath } from "./input.ts";
@@ -89,7 +89,7 @@ async function textOf(
     throw new Failure("too_large", `${path} has ${count(size, "byte")}; the limit is 10 MB.`, { hint });
   // Past 1 MB, the JSON holds no content.
   const content =
-    file.encoding === "base64" ? fromBase64(file.content) : await getRaw(contentsRequest(at), context);
+    file.encoding === "base64" ? decodeContent(file.content) : await getRaw(contentsRequest(at), context);
   if (content.includes("\0") || content.startsWith("%PDF-"))
     throw new Failure("unreadable", `${path} is a binary file of ${count(size, "byte")}.`, { hint });
   if (content.startsWith("version https://git-lfs.github.com/spec/")) {
@@ -101,9 +101,9 @@ async function textOf(
   return { content, partial };
 }
 
-function fromBase64(encoded: string): string {
+function decodeContent(encoded: string): string {
   try {
-    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0)));
+    return new TextDecoder().decode(fromBase64(encoded));
   } catch {
     throw malformedReply("the file's content is not base64");
   }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
+import { fromBase64, toBase64 } from "./text.ts";
 
 /** A position that counts the records already given. */
 export const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -7,7 +8,7 @@ export const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** An opaque token for `position` that is good only with the same `query`. */
 export function encodeCursor(position: unknown, query: object): string {
   const json = new TextEncoder().encode(JSON.stringify(position));
-  return fingerprint(query) + btoa(String.fromCharCode(...json)).replace(/=+$/, "");
+  return fingerprint(query) + toBase64(json).replace(/=+$/, "");
 }
 
 export function decodeCursor<Position>(
@@ -18,7 +19,7 @@ export function decodeCursor<Position>(
   if (cursor === undefined) return undefined;
   const prefix = fingerprint(query);
   try {
-    const bytes = Uint8Array.from(atob(cursor.slice(prefix.length)), (character) => character.charCodeAt(0));
+    const bytes = fromBase64(cursor.slice(prefix.length));
     if (cursor.startsWith(prefix)) return v.parse(schema, JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
     // A damaged cursor gets the same answer as a foreign one.

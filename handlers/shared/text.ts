@@ -65,3 +65,17 @@ export function joinFacts(facts: Part[]): string {
 export function snippetOf(text: string, maxChars = 300): string | undefined {
   return shorten(oneLine(text), maxChars) || undefined;
 }
+
+/** How many bytes one call can safely take as arguments. */
+const CHUNK_BYTES = 8192;
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
+    binary += String.fromCharCode(...bytes.subarray(start, start + CHUNK_BYTES));
+  return btoa(binary);
+}
+
+export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+}

@@ -4,10 +4,10 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, ProviderRequest } from "../../../runtime/providers/provider.ts";
 import { malformedReply } from "../../../runtime/providers/reply.ts";
 import type { Context } from "../../command.ts";
+import { toBase64 } from "../../shared/text.ts";
 import type { Answer } from "../vision/destination.ts";
 import { askGemini, type Part } from "../vision/gemini.ts";
 import { type GeminiAccess, geminiAccess } from "../vision/gemini-access.ts";
-import { toBase64 } from "../vision/picture.ts";
 import { type Subject, type VideoBytes, WATCH_PROMPT } from "./subject.ts";
 
 /** As base64, these make requests of about 20 MB and 100 MB: the size that Google advises, and its limit. */
