@@ -1,30 +1,19 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sendJson, serve } from "./support/loopback.ts";
-import { testPi } from "./support/pi.ts";
+import { PI, PI_FLAGS, testPi } from "./support/pi.ts";
 import { needsPrograms } from "./support/programs.ts";
 
 needsPrograms("tmux");
-
-const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-const ARGS = [
-  "--offline",
-  "--no-session",
-  "--no-extensions",
-  "-e",
-  resolve("dist/pi.ts"),
-  "--model",
-  "mock/m",
-];
 
 /** The real Pi on an 80 by 24 screen, in a tmux server of its own. */
 function terminal({ env, cwd }) {
   const options = { env: { ...env, LANG: "C.UTF-8", TMUX_TMPDIR: env.HOME }, encoding: "utf8" };
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-L", "dashboard", "-f", "/dev/null", ...args], options);
-  tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", cwd, process.execPath, PI, ...ARGS);
+  tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", cwd, process.execPath, PI, ...PI_FLAGS);
   onTestFinished(() => tmux("kill-server"));
   const screen = () => tmux("capture-pane", "-p");
   async function press(keys, expected) {
@@ -83,7 +72,7 @@ test("a new user gets from install to a first search without editing a file", as
 
 test("without a screen, /tools prints a summary", async () => {
   const { pi } = await testPi([], { PI_SEARCH_NATIVE_TOOLS: "fetch" });
-  const { stderr } = await pi(...ARGS, "-p", "/tools");
+  const { stderr } = await pi(...PI_FLAGS, "-p", "/tools");
   expect(stderr).toMatch(
     /Tools on: fetch\n[\s\S]*search: duckduckgo\n[\s\S]*PI_SEARCH_NATIVE_TOOLS .* overrides/,
   );

@@ -13,22 +13,12 @@ import { Jar } from "../runtime/cookies/jar.ts";
 import { article, scratch, testApp } from "./support/app.ts";
 import { start, testCli } from "./support/cli.ts";
 import { serve } from "./support/loopback.ts";
-import { testPi } from "./support/pi.ts";
+import { PI, PI_FLAGS, testPi } from "./support/pi.ts";
 import { needsPrograms } from "./support/programs.ts";
 
 needsPrograms("chromium", "openssl");
 
 const SECRET = "s3ss_10n*Value/with+marks==";
-const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-const PI_FLAGS = [
-  "--offline",
-  "--no-session",
-  "--no-extensions",
-  "-e",
-  resolve("dist/pi.ts"),
-  "--model",
-  "mock/m",
-];
 const OFFLINE = [
   "--no-proxy-server",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",

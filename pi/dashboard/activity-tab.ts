@@ -22,7 +22,7 @@ export function activityTab(context: SlashContext): Tab {
 }
 
 /** One row for each call, the newest first. */
-export function callRows(events: readonly Activity[]): Row[] {
+function callRows(events: readonly Activity[]): Row[] {
   return [...Map.groupBy(events, ({ callId }) => callId).values()].reverse().flatMap(([first, ...later]) => {
     if (!first) return [];
     const { at, tool, text, result } = later.at(-1) ?? first;

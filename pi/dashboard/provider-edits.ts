@@ -8,7 +8,7 @@ import { overrideOf } from "./tools-tab.ts";
 
 const KEY_OR_COMMAND = /^(?:!.+|[\x21-\x7e]+)$/;
 
-export const isSearch = ({ commandId }: ProviderState): boolean => commandId === "search.web";
+const isSearch = ({ commandId }: ProviderState): boolean => commandId === "search.web";
 export const isReady = ({ inUse, needs }: ProviderState): boolean => inUse && needs.length === 0;
 const option = ({ name }: ProviderState, key: string): string[] => ["providers", name, key];
 const latest = ({ now }: Board, provider: ProviderState): ProviderState =>

@@ -1,7 +1,7 @@
 import type { BrowserContext, BrowserContextOptions, Page, Response } from "playwright-core";
 import type { Failure } from "../failure.ts";
 
-export type GotoOptions = Parameters<Page["goto"]>[1];
+type GotoOptions = Parameters<Page["goto"]>[1];
 export type ContextOptions = Omit<BrowserContextOptions, "proxy">;
 
 export interface BrowserSession {

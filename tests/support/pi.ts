@@ -3,7 +3,18 @@ import { join, resolve } from "node:path";
 import { isolatedEnv, start } from "./cli.ts";
 import { send, serve } from "./loopback.ts";
 
-const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+export const PI = resolve("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+
+/** Pi with the built extension and the scripted model, and nothing else of its own. */
+export const PI_FLAGS = [
+  "--offline",
+  "--no-session",
+  "--no-extensions",
+  "-e",
+  resolve("dist/pi.ts"),
+  "--model",
+  "mock/m",
+];
 
 /** `args` may be a function of the last tool result's text. */
 export type Turn = string | { tool: string; args: unknown };
