@@ -16,6 +16,8 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   browser: () => import("./browser.ts"),
   broker: () => import("./broker.ts"),
   crash: () => import("./crash.ts"),
+  stress: () => import("./stress.ts"),
+  memory: () => import("./memory.ts"),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

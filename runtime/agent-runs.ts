@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { Failure } from "./failure.ts";
-import { replaceFile } from "./replace-file.ts";
+import { replaceFile, unwritable } from "./replace-file.ts";
 
 const KEPT_MS = 24 * 3_600_000;
 const BEAT_MS = 250;
@@ -24,7 +24,11 @@ export class AgentRuns {
     this.#folder = join(stateDir, "agent-runs");
     for (const name of this.#names()) {
       const file = join(this.#folder, name);
-      if (ageOf(file) > KEPT_MS) fs.rmSync(file, { force: true });
+      try {
+        if (ageOf(file) > KEPT_MS) fs.rmSync(file, { force: true });
+      } catch {
+        // A read-only folder can still be read.
+      }
     }
   }
 
@@ -60,11 +64,11 @@ export class AgentRuns {
       retryable: true,
     });
     if (this.isOwned(id)) throw busy;
-    fs.rmSync(file, { force: true });
     try {
+      fs.rmSync(file, { force: true });
       fs.writeFileSync(file, String(process.pid), { flag: "wx", mode: 0o600 });
     } catch (error) {
-      throw (error as NodeJS.ErrnoException).code === "EEXIST" ? busy : error;
+      throw (error as NodeJS.ErrnoException).code === "EEXIST" ? busy : unwritable(file, error);
     }
     const cancel = new AbortController();
     const beat = setInterval(() => {

@@ -1,9 +1,21 @@
-import { existsSync } from "node:fs";
-import { access, constants, glob, mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync } from "node:fs";
+import {
+  access,
+  constants,
+  glob,
+  mkdir,
+  open,
+  readFile,
+  realpath,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Authority } from "./authority.ts";
 import { Failure, messageOf } from "./failure.ts";
+import { replaceFile, unwritable } from "./replace-file.ts";
 
 const MODEL_READABLE = /\.(pdf|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|mp4|m4v|mov|mkv|webm|avi|mpe?g)$/i;
 
@@ -71,13 +83,14 @@ export class Files {
     try {
       if (!isOperator) await this.#assertMayWrite(file);
       await mkdir(dirname(file), { recursive: true });
-      await writeFile(file, content, { flag: isOperator ? "w" : "wx" });
+      const existing = isOperator ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+      if (!existing) await create(file, content);
+      else if (existing.isFile()) replaceFile(file, content, { isPrivate: false });
+      // Such as /dev/stdout or a pipe.
+      else await writeFile(file, content);
       return file;
     } catch (error) {
-      if (error instanceof Failure) throw error;
-      throw new Failure("unwritable", `Can't write ${path}: ${messageOf(error)}.`, {
-        hint: "Choose another path.",
-      });
+      throw error instanceof Failure ? error : unwritable(path, error);
     }
   }
 
@@ -134,6 +147,17 @@ export class Files {
     const target = await realpath(named);
     assertModelMayRead(target, await realpath(cwd));
     return target;
+  }
+}
+
+/** A full disk leaves no part of it, which could pass for the whole. */
+async function create(file: string, content: string | Uint8Array): Promise<void> {
+  const handle = await open(file, "wx");
+  try {
+    await handle.writeFile(content).finally(() => handle.close());
+  } catch (error) {
+    await rm(file, { force: true });
+    throw error;
   }
 }
 

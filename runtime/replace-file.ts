@@ -23,10 +23,14 @@ export function replaceFile(
       fs.rmSync(draft, { force: true });
     }
   } catch (error) {
-    throw new Failure("invalid_setting", `Can't write ${file}: ${messageOf(error)}.`, {
-      hint: "Check that you may write to it and to its folder.",
-    });
+    throw unwritable(file, error);
   }
+}
+
+export function unwritable(file: string, error: unknown): Failure {
+  return new Failure("unwritable", `Can't write ${file}: ${messageOf(error)}.`, {
+    hint: "Check that its disk has room, and that you may write to it and to its folder.",
+  });
 }
 
 /** Also follows a link whose target does not exist yet. */

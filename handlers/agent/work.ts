@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { AgentRuns } from "../../runtime/agent-runs.ts";
+import { messageOf } from "../../runtime/failure.ts";
 import type { Result } from "../../runtime/result.ts";
 import type { Context } from "../command.ts";
 import type { Usage } from "./bounds.ts";
@@ -81,7 +82,15 @@ export class Work {
 
   save(): void {
     this.record.workedMs = Date.now() - this.#began;
-    this.#runs.write(this.record.jobId, this.record);
+    try {
+      this.#runs.write(this.record.jobId, this.record);
+    } catch (error) {
+      // What was paid for still becomes a report.
+      this.context.warn(
+        "run_not_saved",
+        `This run may not be there to resume or read later. ${messageOf(error)}`,
+      );
+    }
   }
 
   end(): void {

@@ -74,7 +74,12 @@ export default defineCommand({
     if (input.html) {
       const path =
         input.html === true ? `${data.file.replace(/\.(md|markdown)$/i, "")}.verify.html` : input.html;
-      data.htmlPath = await context.files.write(path, await reportPage(data));
+      try {
+        data.htmlPath = await context.files.write(path, await reportPage(data));
+      } catch (cause) {
+        // The verdicts stand without the page.
+        return { data, failure: Failure.from(cause) };
+      }
     }
     const failed = claims.filter((claim) => claim.failed).length;
     if (failed === 0) return { data, outcome: claims.length > 0 ? "success" : "empty" };

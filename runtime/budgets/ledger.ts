@@ -123,7 +123,7 @@ function unreadable(file: string, cause: string): Failure {
     "ledger_unavailable",
     `Paid calls are stopped, because ${file} can't be used: ${cause}.`,
     {
-      hint: "Restore or repair it. Moving it away forgets what it recorded.",
+      hint: "Check that its disk has room and that you may write there. If it is damaged, restore it: moving it away forgets what it recorded.",
     },
   );
 }

@@ -1,6 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import type { Budget } from "../config/tools-schema.ts";
-import { Failure } from "../failure.ts";
+import { Failure, messageOf } from "../failure.ts";
 import { optionsOf, type Provider, type Service } from "../providers/provider.ts";
 import type { Ports } from "../runtime.ts";
 import type { HardBudget } from "./ledger.ts";
@@ -58,10 +58,18 @@ export async function withinBudget<Input, Output>(
       },
     );
   }
+  // The call's own ending matters more than a ledger that has just become unwritable.
+  const refund = (amount?: number): void => {
+    try {
+      reservation.refund(amount);
+    } catch (error) {
+      warn("ledger_unavailable", `${provider.name}'s call stays counted at ${cost}. ${messageOf(error)}`);
+    }
+  };
   try {
     const output = await call();
     const unspent = isPriced && provider.billed ? cost - provider.billed(output, input) : 0;
-    if (unspent !== 0) reservation.refund(unspent);
+    if (unspent !== 0) refund(unspent);
     const used = reservation.used - unspent;
     if (used >= budget.limit * WARNING_SHARE)
       warn("budget_low", `${provider.name} has used ${describeBudget(budget, used)}.`);
@@ -72,7 +80,7 @@ export async function withinBudget<Input, Output>(
       UNBILLED_CODES.has(code) ||
       NEVER_SENT.has(String((cause as NodeJS.ErrnoException | undefined)?.code))
     )
-      reservation.refund();
+      refund();
     throw error;
   }
 }

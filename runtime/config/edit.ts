@@ -46,8 +46,11 @@ export function editToolsFile(places: Places, scope: Scope, changes: readonly Ch
   }
   const after = edited(file, before, changes);
   const newText = decodeText(after);
-  replaceFile(file, after, { isPrivate: holdsKey(parseJsonFile(file, newText)) });
-  if (scope === "project" && trusted) approve(places.stateDir, file, newText);
+  const json = parseJsonFile(file, newText);
+  // First, or an unwritable state folder would leave the new text saved but out of effect.
+  if (scope === "project" && trusted && guardedPaths(json).length > 0)
+    approve(places.stateDir, file, newText);
+  replaceFile(file, after, { isPrivate: holdsKey(json) });
   expireSettings();
 }
 

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile } from "../replace-file.ts";
 
 /** An approval is an empty file named by the hash of a path and its content, so any edit withdraws it. */
 function approvalOf(stateDir: string, file: string, text: string): string {
@@ -12,7 +13,5 @@ export function isApproved(stateDir: string, file: string, text: string): boolea
 }
 
 export function approve(stateDir: string, file: string, text: string): void {
-  const approval = approvalOf(stateDir, file, text);
-  mkdirSync(dirname(approval), { recursive: true, mode: 0o700 });
-  writeFileSync(approval, "");
+  replaceFile(approvalOf(stateDir, file, text), "", { isPrivate: true });
 }

@@ -68,7 +68,7 @@ export class Storage {
       this.#warn(
         "store_unavailable",
         `Can't use the store at ${this.databases.file}: ${messageOf(error)}. It was left as it is, and what is ` +
-          "read now is kept only until this process ends. Repair or move it, or set PI_SEARCH_STATE_DIR.",
+          "read now is kept only until this process ends. Check that its disk has room; else repair or move it, or set PI_SEARCH_STATE_DIR.",
       );
       return otherwise();
     }
