@@ -13,6 +13,7 @@ import type { Login } from "./cookies/login.ts";
 import { Desktop, type DesktopPort } from "./desktop/desktop.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
+import { concealProxyLogins } from "./http/proxy.ts";
 import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
 import type { Locked } from "./lockfiles/locked.ts";
 import {
@@ -146,6 +147,7 @@ export class Runtime {
 
   portsFor(call: Call): Ports {
     const settings = this.#settings;
+    concealProxyLogins(settings);
     const warnings = settings.layers.flatMap((layer) => layer.warnings ?? []);
     const warn = (code: string, message: string): void => {
       if (!warnings.some((warning) => warning.message === message)) warnings.push({ code, message });

@@ -115,7 +115,13 @@ async function gather(
   const readings = await mapConcurrently(targetsOf(input), READS_AT_ONCE, (target) =>
     readLive(target, input, context),
   );
-  const { responseId, snapshots } = context.store.snapshots.save(readings.map(({ snapshot }) => snapshot));
+  // An error page may come from a proxy, and quote its login.
+  const drafts = readings.map(({ snapshot }) =>
+    snapshot.kind === "failure"
+      ? { ...snapshot, content: context.settings.redact(snapshot.content) }
+      : snapshot,
+  );
+  const { responseId, snapshots } = context.store.snapshots.save(drafts);
   const shown = withinPictureLimit(readings, context.warn);
   return { responseId, readings: snapshots.map((snapshot, index) => ({ ...shown[index], snapshot })) };
 }

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from "node:querystring";
 import * as v from "valibot";
 import { Failure } from "../failure.ts";
 import type { Warning } from "../result.ts";
@@ -61,6 +62,7 @@ export class Settings {
     const entry = this.find(setting);
     const value = entry?.resolve?.() ?? entry?.value;
     if (value && setting.secret) this.conceal(value);
+    if (value) this.concealLogin(value);
     const parsed = v.safeParse(setting.schema, value);
     if (parsed.success) return parsed.output;
     const { name, source } = entry ?? { name: setting.name, source: "its default" };
@@ -72,7 +74,18 @@ export class Settings {
 
   /** Adds a secret that came from elsewhere, such as a login file, to what `redact` removes. */
   conceal(secret: string): void {
-    for (const form of [secret, encodeURIComponent(secret.toWellFormed())]) this.#secrets.add(form);
+    const inForm = String(new URLSearchParams({ "": secret })).slice(1);
+    const inJson = JSON.stringify(secret).slice(1, -1);
+    const spellings = [secret, encodeURIComponent(secret.toWellFormed()), inForm, inJson];
+    for (const spelling of [...spellings, inJson.replaceAll("/", "\\/")]) this.#secrets.add(spelling);
+  }
+
+  /** Adds a URL's login, as written and as sent. Its password alone could be an ordinary word of a result. */
+  concealLogin(url: string): void {
+    const login = url.match(/^\w+:\/\/([^/\s]+)@/)?.[1];
+    if (!login) return;
+    const pair = percentDecode(login.includes(":") ? login : `${login}:`);
+    for (const secret of [`${login}@`, Buffer.from(pair).toString("base64")]) this.conceal(secret);
   }
 
   /** Removes every secret read so far. One that was never read can't have reached a message. */
@@ -86,5 +99,6 @@ export class Settings {
 }
 
 export function withoutPassword(url: string): string {
-  return url.replace(/(^|\/\/)[^/@\s:]*:[^/\s]*@/, "$1[redacted]@");
+  // A user name with no password is usually a token.
+  return url.replace(/(^|\/\/)[^/@\s:]*:[^/\s]*@|(\/\/)[^/?#\s]+@/, "$1$2[redacted]@");
 }

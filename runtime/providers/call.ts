@@ -129,6 +129,9 @@ async function exchange<Input, Output>(
   const deadline = Date.now() + timeoutMs;
 
   async function send({ path, ...request }: ProviderRequest): Promise<ProviderReply> {
+    // What is sent may be derived from the key: a Basic pair, or a token that it bought.
+    const credentials = request.headers?.authorization?.split(" ")[1];
+    if (credentials) settings.conceal(credentials);
     const answer = await http({
       redirect: "same-origin",
       ...request,
