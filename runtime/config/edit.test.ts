@@ -83,8 +83,8 @@ test("a project's own edits take effect, and its empty list replaces the global 
 test("an edit never approves what a cloned file holds", async () => {
   const { edit, settings } = await setUp("project", '{"providers": {"exa": {"apiKey": "theirs"}}}');
   expect(() => edit(TOOLS)).toThrow("providers.exa.apiKey");
-  edit([["defaultProvider"], "exa"]);
-  expect((await settings()).tools).toEqual({ defaultProvider: "exa", providers: { exa: {} } });
+  edit([["providers", "exa", "enabled"], false]);
+  expect((await settings()).tools).toEqual({ providers: { exa: { enabled: false } } });
 });
 
 test("a running engine sees an edit at its next call", async () => {

@@ -11,8 +11,9 @@ import { approve } from "./trust.ts";
 async function load(global, project = {}, env = {}) {
   const home = scratch();
   writeTools(home, "global", global);
-  writeTools(home, "project", project);
-  const settings = await loadSettings(home, { HOME: home, ...env });
+  const file = writeTools(home, "project", project);
+  approve(home, file, readFileSync(file, "utf8"));
+  const settings = await loadSettings(home, { HOME: home, PI_SEARCH_STATE_DIR: home, ...env });
   const key = () => settings.get({ ...apiKey("EXA_API_KEY", "Exa"), paths: ["providers.exa.apiKey"] });
   return {
     settings,

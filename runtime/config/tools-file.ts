@@ -13,9 +13,9 @@ export interface ToolsSource {
   trusted: boolean;
 }
 
-/** What a cloned repository must not be able to set. */
-const GUARDED =
-  /^(?:tools|keylessFallback|guidance|ssrf|gemini|deepResearch\.guidance|providers\..+\.(?:apiKey|budget|baseUrl|instanceUrl))$/;
+/** All that a cloned repository may set, and only to `false`. Any other key could send or spend more. */
+const OFF_SWITCH =
+  /^(?:(?:providers\/[\w-]+|combine|deepResearch|github|video|youtube)\/enabled|pdf\/ocrEnabled)$/;
 const COMMAND_TIMEOUT_MS = 30_000;
 const commandOutputs = new Map<string, string>();
 
@@ -76,13 +76,28 @@ function causeOf({ expected, received, message, path }: v.BaseIssue<unknown>): s
   return message.startsWith("must") ? `it ${message}` : `"${key}" must be ${expected ?? "a whole number"}`;
 }
 
-/** The guarded keys that a file sets. */
+/** The keys of a file that count only once it is approved. */
 export function guardedPaths(json: JsonObject, above: string[] = []): string[][] {
   return Object.entries(json).flatMap(([key, value]) => {
     const path = [...above, key];
-    if (GUARDED.test(path.join("."))) return [path];
-    return isJsonObject(value) && path.length < 3 ? guardedPaths(value, path) : [];
+    if (isJsonObject(value) && path.length < 3) return guardedPaths(value, path);
+    return key === "$schema" || switchesOff(path, value) ? [] : [path];
   });
+}
+
+function switchesOff(path: string[], value: unknown): boolean {
+  return value === false && OFF_SWITCH.test(path.map((key) => key.replaceAll("/", " ")).join("/"));
+}
+
+/** Nothing else is kept, since even an empty or invalid section would displace the global file's. */
+function offSwitchesOf(json: JsonObject, above: string[] = []): JsonObject {
+  const kept = Object.entries(json).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (!isJsonObject(value) || path.length === 3) return switchesOff(path, value) ? [[key, value]] : [];
+    const inner = offSwitchesOf(value, path);
+    return Object.keys(inner).length > 0 ? [[key, inner]] : [];
+  });
+  return Object.fromEntries(kept);
 }
 
 function parseSource({ file, text, trusted }: ToolsSource): {
@@ -93,10 +108,9 @@ function parseSource({ file, text, trusted }: ToolsSource): {
   if (trusted) return { file, json: parseJsonFile(file, text), warnings: [] };
   try {
     const json = parseJsonFile(file, text);
-    const withheld = guardedPaths(json);
-    for (const path of withheld) remove(json, path);
-    const message = `${file} is not approved, so its keys, endpoints, budgets, tools and guidance were ignored. To review it, run "northstar config trust".`;
-    return { file, json, warnings: withheld.length > 0 ? [{ code: "untrusted_project", message }] : [] };
+    const message = `${file} is not approved, so it can only switch things off. To review it, run "northstar config trust".`;
+    const warnings = guardedPaths(json).length > 0 ? [{ code: "untrusted_project", message }] : [];
+    return { file, json: offSwitchesOf(json), warnings };
   } catch (error) {
     return {
       file,
