@@ -26,7 +26,7 @@ export function diagnostics({ attempts, warnings, error }: Result): string[] {
   ];
 }
 
-/** A result for a model: all that may hold remote text inside one fence, then our own `guidance`. */
+/** A result for a model: one fence round all of it, since an error may quote a page, then our own `guidance`. */
 export function textForModel(
   result: Result,
   command: Command | undefined,
@@ -34,7 +34,6 @@ export function textForModel(
   maxChars = Infinity,
 ): string {
   const remote = [...diagnostics(result), renderData(result, command, PLAIN)].filter(Boolean).join("\n");
-  if (result.data === undefined && result.attempts.length === 0) return remote;
   const fence = newFence();
   const frame = (body: string, ...notes: string[]): string => [fence(body), ...notes].join("\n");
   if (frame(remote, ...guidance).length <= maxChars) return frame(remote, ...guidance);

@@ -90,16 +90,21 @@ async function search(text: string, input: SearchInput, context: Context): Promi
   const delegated = await delegatedSearch(text, input, context);
   if (delegated) return delegated;
   const query = toSearchQuery(text, input);
-  const selection = selectProviders(
-    context,
-    input.provider ?? (input.category === "code" ? ["exa"] : []),
-    query,
-  );
+  const requested = input.provider ?? (input.category === "code" ? codeProviders(context) : []);
+  const selection = selectProviders(context, requested, query);
   const { lists, failures } = await gather(query, selection, context);
   return {
     listings: fuseListings(lists, context.settings.tools.combine?.k).slice(0, input.limit),
     outcome: lists.length < selection.wanted ? "partial" : failures.length > 0 ? "degraded" : "success",
   };
+}
+
+/** A category must not reach a provider that the operator switched off. */
+function codeProviders({ settings }: Context): string[] {
+  if (settings.tools.providers?.exa?.enabled !== false) return ["exa"];
+  throw new Failure("not_configured", "Code search needs Exa, which is switched off.", {
+    hint: "Leave out `category`, or set providers.exa.enabled in tools.json.",
+  });
 }
 
 function renderResult({ passages = [], status, ...item }: SearchResult, index: number, style: Style): string {

@@ -1,3 +1,4 @@
+import { Failure } from "../../runtime/failure.ts";
 import fetchTool from "./fetch.ts";
 import { INTEGER, STRING, STRINGS, type Tool } from "./tool.ts";
 
@@ -9,8 +10,11 @@ export default {
   parameters: { contentId: STRING, offset: INTEGER, sourceIds: STRINGS },
   required: ["contentId"],
   commands: ["fetch.read"],
-  toCall: ({ contentId, ...input }, room) =>
-    fetchTool.toCall({ limit: Infinity, ...input, responseId: contentId }, room),
+  toCall({ contentId, ...input }, room) {
+    // Without one, an unadvertised `url` would make this a live read.
+    if (contentId === undefined) throw new Failure("invalid_input", "`contentId` is required.");
+    return fetchTool.toCall({ limit: Infinity, ...input, responseId: contentId }, room);
+  },
   fromCall: ({ input: { responseId, ...input } }) =>
     responseId === undefined ? undefined : { contentId: responseId, ...input },
 } satisfies Tool;
