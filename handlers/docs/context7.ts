@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Provider } from "../../runtime/providers/provider.ts";
+import type { Provider, ProviderRequest } from "../../runtime/providers/provider.ts";
 import { fence } from "../shared/html/markdown/escape.ts";
 import { oneLine, paragraphs } from "../shared/text.ts";
 import { context7 } from "../shared/vendors/context7.ts";
@@ -34,7 +34,9 @@ const Snippets = v.object({
 
 const Moved = v.object({ redirectUrl: v.pipe(v.string(), v.regex(LIBRARY_ID)) });
 
-const authorize = (key: string) => ({ authorization: key ? `Bearer ${key}` : undefined });
+const authorize = (key: string): ProviderRequest["headers"] => ({
+  authorization: key ? `Bearer ${key}` : undefined,
+});
 
 export function pageOf(libraryId: string): string {
   return `https://context7.com${libraryId}`;

@@ -1,6 +1,6 @@
 import { apiKey } from "../../../runtime/config/setting.ts";
-import { isoDay } from "../../shared/dates.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
+import { closedRange } from "./dates.ts";
 import { diagnoseWebPages, parseWebPages } from "./web-pages.ts";
 
 export const bocha: SearchProvider = {
@@ -17,7 +17,7 @@ export const bocha: SearchProvider = {
       query: text,
       count: limit,
       summary: true,
-      freshness: from || to ? `${from ?? "1970-01-01"}..${to ?? isoDay(Date.now())}` : "noLimit",
+      freshness: closedRange({ from, to }, "..") ?? "noLimit",
       include: ifAny(includeDomains)?.join("|"),
       exclude: ifAny(excludeDomains)?.join("|"),
     },

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type SearchProvider, withSiteOperators } from "../provider.ts";
 import { braveAccount } from "./brave-account.ts";
-import { freshnessOf } from "./freshness.ts";
+import { closedRange } from "./dates.ts";
 
 const Reply = v.object({
   grounding: v.object({
@@ -23,7 +23,7 @@ export const braveLlm: SearchProvider = {
       q: withSiteOperators(query),
       maximum_number_of_urls: Math.min(query.limit, 50),
       maximum_number_of_tokens: options.tokenBudget ?? 4096,
-      freshness: freshnessOf(query),
+      freshness: closedRange(query, "to"),
     },
   }),
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type SearchProvider, withSiteOperators } from "../provider.ts";
 import { braveAccount } from "./brave-account.ts";
-import { freshnessOf } from "./freshness.ts";
+import { closedRange } from "./dates.ts";
 
 const Result = v.object({
   url: v.string(),
@@ -26,7 +26,7 @@ export const brave: SearchProvider = {
     query: {
       q: withSiteOperators(query),
       count: Math.min(query.limit, 20),
-      freshness: freshnessOf(query),
+      freshness: closedRange(query, "to"),
       text_decorations: false,
     },
   }),

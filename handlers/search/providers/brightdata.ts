@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { apiKey, defineSetting } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
 import { type SearchProvider, withSiteOperators } from "../provider.ts";
-import { tbsOf } from "./google-dates.ts";
+import { tbsOf } from "./dates.ts";
 
 const ZONE = defineSetting({
   name: "BRIGHTDATA_SERP_ZONE",

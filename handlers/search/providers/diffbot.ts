@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
+import { DIFFBOT_TOKEN } from "../../shared/vendors/diffbot.ts";
 import type { SearchProvider } from "../provider.ts";
 
 const Reply = v.object({
@@ -16,7 +16,7 @@ const Reply = v.object({
 export const diffbot: SearchProvider = {
   name: "diffbot",
   base: "https://llm.diffbot.com",
-  key: apiKey("DIFFBOT_TOKEN", "Diffbot", "DIFFBOT_API_TOKEN"),
+  key: DIFFBOT_TOKEN,
   checked: "Request compared with diffbot 3.0 (Python)",
   filters: { domains: false, dates: false },
 

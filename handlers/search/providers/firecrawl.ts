@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Category } from "../../shared/categories.ts";
 import { firecrawlService } from "../../shared/vendors/firecrawl.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
-import { tbsOf } from "./google-dates.ts";
+import { tbsOf } from "./dates.ts";
 
 const Result = v.object({
   url: v.string(),

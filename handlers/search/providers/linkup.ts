@@ -14,7 +14,7 @@ const Reply = v.object({
   ),
 });
 
-const refusal = (code: string) => v.object({ error: v.object({ code: v.literal(code) }) });
+const refusal = (code: string): v.GenericSchema => v.object({ error: v.object({ code: v.literal(code) }) });
 const NoResults = refusal("SEARCH_QUERY_NO_RESULT");
 const NoCredit = refusal("INSUFFICIENT_FUNDS_CREDITS");
 
@@ -42,7 +42,7 @@ export const linkup: SearchProvider = {
     },
   }),
 
-  diagnose: (reply) => reply.match(NoCredit) && replyFailure(reply, "quota_exceeded"),
+  diagnose: (reply) => (reply.match(NoCredit) ? replyFailure(reply, "quota_exceeded") : undefined),
   accepts: (reply) => reply.match(NoResults) !== undefined,
 
   parse: (reply) =>

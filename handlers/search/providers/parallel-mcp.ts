@@ -1,10 +1,12 @@
 import * as v from "valibot";
-import { apiKey } from "../../../runtime/config/setting.ts";
 import { Failure } from "../../../runtime/failure.ts";
 import { version } from "../../../runtime/package.ts";
 import type { ProviderReply, ProviderRequest } from "../../../runtime/providers/provider.ts";
 import { malformedReply } from "../../../runtime/providers/reply.ts";
+import { oneLine, shorten } from "../../shared/text.ts";
+import { parallelService } from "../../shared/vendors/parallel.ts";
 import type { SearchProvider } from "../provider.ts";
+import { Found } from "./parallel.ts";
 
 const PROTOCOL_VERSION = "2025-06-18";
 const MAX_DETAIL_CHARS = 200;
@@ -23,21 +25,10 @@ const ToolResult = v.object({
   structuredContent: v.optional(v.unknown()),
 });
 
-const Results = v.object({
-  results: v.array(
-    v.object({
-      url: v.string(),
-      title: v.nullish(v.string()),
-      publish_date: v.nullish(v.string()),
-      excerpts: v.nullish(v.array(v.string())),
-    }),
-  ),
-});
-
 export const parallelMcp: SearchProvider = {
   name: "parallel-mcp",
   base: "https://search.parallel.ai",
-  key: apiKey("PARALLEL_API_KEY", "Parallel"),
+  key: parallelService.key,
   keyOptional: true,
   keylessTier: true,
   filters: { domains: false, dates: false },
@@ -68,15 +59,10 @@ export const parallelMcp: SearchProvider = {
     const text = content.map((block) => block.text ?? "").join("\n");
     if (isError) throw reported(text);
     const found = structuredContent
-      ? v.safeParse(Results, structuredContent)
-      : v.safeParse(v.pipe(v.string(), v.parseJson(), Results), text);
+      ? v.safeParse(Found, structuredContent)
+      : v.safeParse(v.pipe(v.string(), v.parseJson(), Found), text);
     if (!found.success) throw malformedReply("the tool gave no list of results");
-    return found.output.results.map(({ url, title, excerpts, publish_date }) => ({
-      url,
-      title,
-      snippet: excerpts?.join(" … "),
-      published: publish_date,
-    }));
+    return found.output.results;
   },
 };
 
@@ -111,7 +97,7 @@ function eventData(stream: string): string[] {
 
 /** MCP reports errors inside a 200, so only the words tell a rate limit. */
 function reported(message: string): Failure {
-  const said = `It reported an error: ${message.replace(/\s+/g, " ").slice(0, MAX_DETAIL_CHARS)}`;
+  const said = `It reported an error: ${shorten(oneLine(message), MAX_DETAIL_CHARS)}`;
   return /rate.?limit|too many requests/i.test(message)
     ? new Failure("rate_limited", said)
     : new Failure("upstream_error", said, { retryable: false });

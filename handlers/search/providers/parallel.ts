@@ -1,17 +1,25 @@
 import * as v from "valibot";
 import { parallelService } from "../../shared/vendors/parallel.ts";
-import { ifAny, type SearchProvider } from "../provider.ts";
+import { type Hit, ifAny, type SearchProvider } from "../provider.ts";
 
-const Reply = v.object({
-  results: v.array(
-    v.object({
-      url: v.string(),
-      title: v.nullish(v.string()),
-      publish_date: v.nullish(v.string()),
-      excerpts: v.nullish(v.array(v.string())),
+const Result = v.pipe(
+  v.object({
+    url: v.string(),
+    title: v.nullish(v.string()),
+    publish_date: v.nullish(v.string()),
+    excerpts: v.nullish(v.array(v.string())),
+  }),
+  v.transform(
+    ({ url, title, excerpts, publish_date }): Hit => ({
+      url,
+      title,
+      snippet: excerpts?.join(" … "),
+      published: publish_date,
     }),
   ),
-});
+);
+/** Its MCP server gives the same. */
+export const Found = v.object({ results: v.array(Result) });
 
 export const parallel: SearchProvider = {
   ...parallelService,
@@ -36,11 +44,5 @@ export const parallel: SearchProvider = {
     },
   }),
 
-  parse: (reply) =>
-    reply.json(Reply).results.map(({ url, title, excerpts, publish_date }) => ({
-      url,
-      title,
-      snippet: excerpts?.join(" … "),
-      published: publish_date,
-    })),
+  parse: (reply) => reply.json(Found).results,
 };

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { apiKey } from "../../../runtime/config/setting.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
+import { monthFirst } from "./dates.ts";
 
 const Reply = v.object({
   results: v.array(
@@ -30,8 +31,8 @@ export const perplexity: SearchProvider = {
       query: text,
       max_results: limit,
       search_domain_filter: ifAny(domainFilter(includeDomains, excludeDomains)),
-      search_after_date_filter: from && usDate(from),
-      search_before_date_filter: to && usDate(to),
+      search_after_date_filter: from && monthFirst(from),
+      search_before_date_filter: to && monthFirst(to),
     },
   }),
 
@@ -50,8 +51,4 @@ export const perplexity: SearchProvider = {
 function domainFilter(included: string[], excluded: string[]): string[] {
   if (included.length > 0 && included.length <= MAX_DOMAINS) return included;
   return excluded.slice(0, MAX_DOMAINS).map((domain) => `-${domain}`);
-}
-
-function usDate(day: string): string {
-  return `${day.slice(5, 7)}/${day.slice(8)}/${day.slice(0, 4)}`;
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { apiKey } from "../../../runtime/config/setting.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { type SearchProvider, withSiteOperators } from "../provider.ts";
-import { tbsOf } from "./google-dates.ts";
+import { tbsOf } from "./dates.ts";
 
 const Reply = v.object({
   organic_results: v.array(

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { isoDay } from "../../shared/dates.ts";
 import { sofyaService } from "../../shared/vendors/sofya.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
+import { closedRange } from "./dates.ts";
 
 const Reply = v.object({
   results: v.array(
@@ -33,7 +33,7 @@ export const sofya: SearchProvider = {
       // A shortened list would hide the other domains, so a long one is applied only to the results.
       include_domains: includeDomains.length > MAX_DOMAINS ? undefined : ifAny(includeDomains),
       exclude_domains: ifAny(excludeDomains.slice(0, MAX_DOMAINS)),
-      freshness: from || to ? `${from ?? "1970-01-01"}:${to ?? isoDay(Date.now())}` : undefined,
+      freshness: closedRange({ from, to }, ":"),
     },
   }),
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { apiKey } from "../../../runtime/config/setting.ts";
 import { ifAny, type SearchProvider } from "../provider.ts";
-import { freshnessOf } from "./freshness.ts";
+import { closedRange } from "./dates.ts";
 
 const Results = v.nullish(
   v.array(
@@ -35,7 +35,7 @@ export const youcom: SearchProvider = {
       include_domains: ifAny(query.includeDomains),
       // It refuses both lists at once.
       exclude_domains: query.includeDomains.length > 0 ? undefined : ifAny(query.excludeDomains),
-      freshness: freshnessOf(query),
+      freshness: closedRange(query, "to"),
     },
   }),
 

@@ -5,6 +5,7 @@ import type { ProviderReply, Service } from "../../../runtime/providers/provider
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { oneLine, shorten } from "../text.ts";
 
+export const DIFFBOT_TOKEN = apiKey("DIFFBOT_TOKEN", "Diffbot", "DIFFBOT_API_TOKEN");
 export const DIFFBOT_TIMEOUT_MS = 60_000;
 export const DIFFBOT_DEADLINE_MS = 90_000;
 export const CREDITS_PER_ENTITY = 25;
@@ -33,7 +34,7 @@ function diagnose(reply: ProviderReply): Failure | undefined {
 
 const account = {
   aliases: ["diffbot"],
-  key: apiKey("DIFFBOT_TOKEN", "Diffbot", "DIFFBOT_API_TOKEN"),
+  key: DIFFBOT_TOKEN,
   // The free plan's allowance. Paid plans bill whatever goes beyond theirs, so there is a limit by default.
   budget: { mode: "hard", limit: 10_000, period: "month", unit: "credit", pool: "diffbot" },
   pace: [{ intervalMs: 200 }],

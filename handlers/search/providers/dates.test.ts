@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tbsOf } from "./google-dates.ts";
+import { tbsOf } from "./dates.ts";
 
 test.each([
   [{}, undefined],
