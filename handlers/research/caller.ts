@@ -7,3 +7,7 @@ export function callerHeaders(settings: Settings): Record<string, string> {
   const contact = settings.get(CONTACT);
   return { "user-agent": `Northstar/${version}${contact ? ` (${contact})` : ""}` };
 }
+
+export function contactEmail(settings: Settings): string | undefined {
+  return settings.get(CONTACT)?.match(/^(?:mailto:)?([^@/:]+@[^@/]+)$/)?.[1];
+}

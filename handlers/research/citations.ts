@@ -46,10 +46,7 @@ export default defineCommand({
       const hint = [failure.hint, other && `You could set \`source\` to ${other.name}.`].join(" ").trim();
       throw failure.with({ hint });
     });
-    return {
-      data: keepPage(page, source.name, input, bibtex, context),
-      outcome: page.works.length > 0 ? "success" : "empty",
-    };
+    return keepPage(page, source.name, input, bibtex, context);
   },
 
   render: renderWorks,

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Context, Step } from "../command.ts";
+import type { Context, Reply, Step } from "../command.ts";
 import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
@@ -67,11 +67,13 @@ export function keepPage(
   input: Record<string, unknown>,
   bibtex: boolean,
   context: Context,
-): WorkList {
+): Reply<WorkList> {
   const found = works.map((work) => ({ ...work, providers: [source] }));
-  const list = { ...keepWorks(found, bibtex, context), total };
-  if (nextOffset === undefined) return list;
-  return { ...list, nextCursor: encodeCursor(nextOffset, input), continues: input };
+  const next = nextOffset !== undefined && { nextCursor: encodeCursor(nextOffset, input), continues: input };
+  return {
+    data: { ...keepWorks(found, bibtex, context), total, ...next },
+    outcome: works.length > 0 ? "success" : "empty",
+  };
 }
 
 export function listSteps(commandId: string, { nextCursor, continues, bibtex }: WorkList): Step[] {

@@ -1,13 +1,10 @@
 import { Failure } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { combinedFailure } from "../shared/failures.ts";
-import type { ApiDocument } from "../shared/keep.ts";
-import { paragraphs } from "../shared/text.ts";
 import { gather } from "./gather.ts";
 import { bareArxivId, ID_NAMES, type PaperId } from "./ids.ts";
 import { type Found, mergeWorks } from "./merge.ts";
-import { identifiers, RETRACTED, whereIn } from "./render.ts";
-import type { Catalogue, Work } from "./source.ts";
+import type { Catalogue } from "./source.ts";
 import { arxiv } from "./sources/arxiv.ts";
 import { crossref } from "./sources/crossref.ts";
 import { datacite } from "./sources/datacite.ts";
@@ -69,32 +66,4 @@ export async function lookUpPaper(
 
 function isFault({ code }: Failure): boolean {
   return code !== "not_found";
-}
-
-export function paperDocument(paper: Work): ApiDocument {
-  const { url, title, authors = [], published, text, retracted } = paper;
-  const facts = Object.entries({
-    Authors: authors.join(", "),
-    Published: published ?? paper.year,
-    In: whereIn(paper),
-    Ids: identifiers(paper).join(", "),
-    Notes: paper.details,
-    Citations: paper.citationCount,
-    "Open-access PDF": paper.pdfUrl,
-  }).flatMap(([label, value]) => (value === undefined || value === "" ? [] : `- ${label}: ${value}`));
-  const abstract = text
-    ? `## Abstract\n\n${text}\n\n(This is the abstract, not the full text.)`
-    : "(No abstract was given. This is only the catalogue record.)";
-  return {
-    url,
-    title: retracted ? `${RETRACTED} ${title}` : title,
-    author: authors.length > 3 ? `${authors[0]} et al.` : authors.join(", ") || undefined,
-    published,
-    content: paragraphs(
-      `# ${title}`,
-      retracted && "**This work has been retracted.**",
-      facts.join("\n"),
-      abstract,
-    ),
-  };
 }

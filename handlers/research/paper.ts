@@ -3,9 +3,10 @@ import { defineCommand } from "../command.ts";
 import { oneOf } from "../shared/fields.ts";
 import { draftOf } from "../shared/keep.ts";
 import { toBibtex } from "./bibtex.ts";
+import { paperDocument } from "./document.ts";
 import { parsePaperId } from "./ids.ts";
 import { fields, KeptWork } from "./list.ts";
-import { lookUpPaper, paperDocument, sourceFor } from "./lookup.ts";
+import { lookUpPaper, sourceFor } from "./lookup.ts";
 import { catalogues } from "./sources/scholarly.ts";
 
 export default defineCommand({

@@ -48,10 +48,7 @@ export default defineCommand({
     const offset = decodeCursor(cursor, input, Offset) ?? 0;
     const page = await source.search({ ...query, offset }, context);
     warnOfIgnoredYear(query.yearFrom, [source], context);
-    return {
-      data: keepPage(page, source.name, input, bibtex, context),
-      outcome: page.works.length > 0 ? "success" : "empty",
-    };
+    return keepPage(page, source.name, input, bibtex, context);
   },
 
   render: renderWorks,

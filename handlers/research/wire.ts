@@ -1,7 +1,5 @@
 import { decodeHTML } from "entities";
 import * as v from "valibot";
-import { CONTACT } from "../../runtime/config/core.ts";
-import type { Settings } from "../../runtime/config/settings.ts";
 import { oneLine } from "../shared/text.ts";
 import { maybe } from "../shared/wire.ts";
 
@@ -36,8 +34,4 @@ export function plain(markup: string | undefined): string | undefined {
     .replace(BLOCK_TAG, " ")
     .replace(INLINE_TAG, "");
   return oneLine(decodeHTML(text ?? "")) || undefined;
-}
-
-export function contactEmail(settings: Settings): string | undefined {
-  return settings.get(CONTACT)?.match(/^(?:mailto:)?([^@/:]+@[^@/]+)$/)?.[1];
 }

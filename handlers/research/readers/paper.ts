@@ -1,5 +1,6 @@
+import { paperDocument } from "../document.ts";
 import { findPaperId } from "../ids.ts";
-import { lookUpPaper, paperDocument } from "../lookup.ts";
+import { lookUpPaper } from "../lookup.ts";
 import { type Reader, unsupportedUrl } from "./reader.ts";
 
 /** Always partial: whoever fetches a paper's address may take what comes back for the paper. */

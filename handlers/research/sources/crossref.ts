@@ -3,9 +3,10 @@ import { CONTACT } from "../../../runtime/config/core.ts";
 import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { list, maybe } from "../../shared/wire.ts";
+import { contactEmail } from "../caller.ts";
 import { doiUrl, encodeId, idsOfDoi, type PaperId } from "../ids.ts";
 import { type Catalogue, type Page, pageOf, type Query, type Work } from "../source.ts";
-import { contactEmail, line, plain, UNTITLED } from "../wire.ts";
+import { line, plain, UNTITLED } from "../wire.ts";
 
 const service: Service = {
   name: "crossref",

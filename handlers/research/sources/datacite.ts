@@ -4,10 +4,11 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Provider, Service } from "../../../runtime/providers/provider.ts";
 import { statedDay } from "../../shared/dates.ts";
 import { list, maybe } from "../../shared/wire.ts";
+import { contactEmail } from "../caller.ts";
 import { doiOf, doiUrl, encodeId, idsOfDoi, type PaperId } from "../ids.ts";
 import { literalTerms } from "../query.ts";
 import { type Catalogue, type Page, pageOf, type Query, type Work } from "../source.ts";
-import { contactEmail, line, plain, UNTITLED } from "../wire.ts";
+import { line, plain, UNTITLED } from "../wire.ts";
 
 const service: Service = {
   name: "datacite",

@@ -6,10 +6,11 @@ import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Account, Provider, Service } from "../../../runtime/providers/provider.ts";
 import { replyFailure } from "../../../runtime/providers/reply.ts";
 import { statedDay } from "../../shared/dates.ts";
+import { contactEmail } from "../caller.ts";
 import { idsOfDoi } from "../ids.ts";
 import { literalTerms } from "../query.ts";
 import { type Catalogue, pageOf, type Query, type Work } from "../source.ts";
-import { contactEmail, UNTITLED } from "../wire.ts";
+import { UNTITLED } from "../wire.ts";
 import { all, type Element, rootOf, textAt, textOf } from "../xml.ts";
 
 const NCBI_EMAIL = defineSetting({

@@ -3,7 +3,8 @@ import type { Backend, Page, Route } from "../backend.ts";
 import type { Item } from "../item.ts";
 import { option } from "./local.ts";
 import { many, one, readRows, viaOpencli } from "./opencli.ts";
-import { COMMENT_SORTS, POST_SORTS, SEARCH_SORTS, SITE, timeRangeFor } from "./reddit-records.ts";
+import { COMMENT_SORTS, postOrderOptions, searchOptions } from "./reddit-options.ts";
+import { SITE } from "./reddit-records.ts";
 import { field, type Row, type Shape, toItem } from "./rows.ts";
 
 const POST: Shape = { kind: "post", page: SITE };
@@ -54,17 +55,7 @@ const thread =
 export const redditOpencli: Backend = {
   ...viaOpencli,
   routes: {
-    search: many((ask) => [
-      [
-        "reddit",
-        "search",
-        ask.queryWord(),
-        ...option("subreddit", ask.subject("community")),
-        ...option("sort", ask.choice("sort", SEARCH_SORTS)),
-        ...option("time", ask.take("timeRange")),
-      ],
-      POST,
-    ]),
+    search: many((ask) => [["reddit", "search", ask.queryWord(), ...searchOptions(ask)], POST]),
     get_post: thread(
       () => false,
       ({ items }) => ({ items: items.slice(0, 1) }),
@@ -93,18 +84,9 @@ export const redditOpencli: Backend = {
       ["reddit", "subreddit-info", ask.need("community")],
       { kind: "community", page: SITE },
     ]),
-    get_community_posts: many((ask) => {
-      const sort = ask.choice("sort", POST_SORTS);
-      return [
-        [
-          "reddit",
-          "subreddit",
-          ask.need("community"),
-          ...option("sort", sort),
-          ...option("time", timeRangeFor(sort, ask)),
-        ],
-        POST,
-      ];
-    }),
+    get_community_posts: many((ask) => [
+      ["reddit", "subreddit", ask.need("community"), ...postOrderOptions(ask)],
+      POST,
+    ]),
   },
 };

@@ -1,15 +1,8 @@
 import type { Ask } from "../ask.ts";
 import type { Backend, Route } from "../backend.ts";
 import { type Cli, enveloped, envelopeFailure, localBackend, option, runCli } from "./local.ts";
-import {
-  Listing,
-  POST_SORTS,
-  SEARCH_SORTS,
-  Subreddit,
-  Thread,
-  timeRangeFor,
-  User,
-} from "./reddit-records.ts";
+import { postOrderOptions, searchOptions } from "./reddit-options.ts";
+import { Listing, Subreddit, Thread, User } from "./reddit-records.ts";
 import { threadRoutes } from "./reddit-threads.ts";
 
 export const rdt: Cli = {
@@ -34,13 +27,7 @@ const listing =
 export const redditCli: Backend = {
   ...localBackend(rdt),
   routes: {
-    search: listing((ask) => [
-      "search",
-      ask.queryWord(),
-      ...option("subreddit", ask.subject("community")),
-      ...option("sort", ask.choice("sort", SEARCH_SORTS)),
-      ...option("time", ask.take("timeRange")),
-    ]),
+    search: listing((ask) => ["search", ask.queryWord(), ...searchOptions(ask)]),
     ...threadRoutes(({ postId, sort, limit }, context) =>
       runCli(
         rdt,
@@ -58,14 +45,6 @@ export const redditCli: Backend = {
     get_saved: listing(() => ["saved"]),
     get_community: (ask, context) =>
       runCli(rdt, ["sub-info", ask.need("community"), "--json"], enveloped(Subreddit), context),
-    get_community_posts: listing((ask) => {
-      const sort = ask.choice("sort", POST_SORTS);
-      return [
-        "sub",
-        ask.need("community"),
-        ...option("sort", sort),
-        ...option("time", timeRangeFor(sort, ask)),
-      ];
-    }),
+    get_community_posts: listing((ask) => ["sub", ask.need("community"), ...postOrderOptions(ask)]),
   },
 };

@@ -7,16 +7,8 @@ import { replyFailure } from "../../../runtime/providers/reply.ts";
 import type { Context } from "../../command.ts";
 import type { Ask } from "../ask.ts";
 import type { Backend, Route } from "../backend.ts";
-import {
-  Listing,
-  POST_SORTS,
-  SEARCH_SORTS,
-  SITE,
-  Subreddit,
-  Thread,
-  timeRangeFor,
-  User,
-} from "./reddit-records.ts";
+import { POST_SORTS, SEARCH_SORTS, timeRangeFor } from "./reddit-options.ts";
+import { Listing, SITE, Subreddit, Thread, User } from "./reddit-records.ts";
 import { threadRoutes } from "./reddit-threads.ts";
 
 const clientId = { ...apiKey("REDDIT_CLIENT_ID", "Reddit"), description: "The id of your Reddit API app." };

@@ -1,23 +1,11 @@
 import * as v from "valibot";
-import { Failure } from "../../../runtime/failure.ts";
 import { text } from "../../shared/wire.ts";
-import type { Ask } from "../ask.ts";
 import type { Page } from "../backend.ts";
 import { Count, EpochDay, factsOf, type Item } from "../item.ts";
 
 /* Reddit's own JSON, which its API and rdt both give. */
 
 export const SITE = "https://www.reddit.com";
-export const SEARCH_SORTS = ["relevance", "hot", "top", "new", "comments"];
-export const POST_SORTS = ["hot", "new", "top", "rising", "controversial"];
-export const COMMENT_SORTS = ["best", "top", "new", "controversial", "old", "qa"];
-/** The most that Reddit sends at once. */
-export const THREAD_COMMENTS = 500;
-
-/** Reddit applies a time range to these orders only. */
-export function timeRangeFor(sort: string | undefined, ask: Ask): string | undefined {
-  return sort === "top" || sort === "controversial" ? ask.take("timeRange") : undefined;
-}
 
 const common = { id: v.string(), author: text, subreddit: text, score: Count, created_utc: EpochDay };
 
@@ -105,36 +93,6 @@ const Branches: v.GenericSchema<unknown, Branch[]> = v.pipe(
 
 export const Thread = v.tuple([Listing, Branches]);
 export type Thread = v.InferOutput<typeof Thread>;
-
-export function flatten(
-  branches: Branch[],
-  withReplies: boolean,
-  depth = 0,
-  page = { items: [] as Item[], omitted: 0 },
-): Page {
-  for (const branch of branches) {
-    if (typeof branch === "number") page.omitted += branch;
-    else {
-      page.items.push({ ...branch.item, depth });
-      if (withReplies) flatten(branch.replies, true, depth + 1, page);
-    }
-  }
-  return page;
-}
-
-export function repliesTo(commentId: string, branches: Branch[]): Page {
-  const search = (level: Branch[], depth: number): Page[] =>
-    level
-      .filter((branch) => typeof branch !== "number")
-      .flatMap(({ item, replies }) =>
-        item.id === commentId ? [flatten(replies, true, depth + 1)] : search(replies, depth + 1),
-      );
-  const [page] = search(branches, 0);
-  if (page) return page;
-  throw new Failure("not_found", "That comment is not among those that Reddit sent for the post.", {
-    hint: "Check `commentId` and `postId`.",
-  });
-}
 
 export const User = v.pipe(
   v.object({

@@ -1,7 +1,13 @@
+import { Failure } from "../../../runtime/failure.ts";
 import type { Context } from "../../command.ts";
 import type { Ask } from "../ask.ts";
-import type { Backend } from "../backend.ts";
-import { COMMENT_SORTS, flatten, repliesTo, THREAD_COMMENTS, type Thread } from "./reddit-records.ts";
+import type { Backend, Page } from "../backend.ts";
+import type { Item } from "../item.ts";
+import { COMMENT_SORTS } from "./reddit-options.ts";
+import type { Branch, Thread } from "./reddit-records.ts";
+
+/** The most that Reddit sends at once. */
+const THREAD_COMMENTS = 500;
 
 type Load = (
   wanted: { postId: string; limit: number; sort?: string | undefined; comment?: string },
@@ -36,4 +42,34 @@ export function threadRoutes(load: Load): Backend["routes"] {
       return repliesTo(comment, branches);
     },
   };
+}
+
+function flatten(
+  branches: Branch[],
+  withReplies: boolean,
+  depth = 0,
+  page = { items: [] as Item[], omitted: 0 },
+): Page {
+  for (const branch of branches) {
+    if (typeof branch === "number") page.omitted += branch;
+    else {
+      page.items.push({ ...branch.item, depth });
+      if (withReplies) flatten(branch.replies, true, depth + 1, page);
+    }
+  }
+  return page;
+}
+
+function repliesTo(commentId: string, branches: Branch[]): Page {
+  const search = (level: Branch[], depth: number): Page[] =>
+    level
+      .filter((branch) => typeof branch !== "number")
+      .flatMap(({ item, replies }) =>
+        item.id === commentId ? [flatten(replies, true, depth + 1)] : search(replies, depth + 1),
+      );
+  const [page] = search(branches, 0);
+  if (page) return page;
+  throw new Failure("not_found", "That comment is not among those that Reddit sent for the post.", {
+    hint: "Check `commentId` and `postId`.",
+  });
 }
