@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { NATIVE_TOOLS } from "../handlers/tools/index.ts";
 import { loadSettings } from "../runtime/config/load.ts";
 import type { Settings } from "../runtime/config/settings.ts";
-import { Failure } from "../runtime/failure.ts";
+import { explain, Failure } from "../runtime/failure.ts";
 import type { ImportPi } from "./broker.ts";
 import { Host } from "./host.ts";
 import { registerSlashCommands, tell } from "./slash.ts";
@@ -40,7 +40,6 @@ async function validSettings(): Promise<Settings> {
     return settings;
   } catch (error) {
     // Pi shows only the message.
-    const { message, hint = "" } = Failure.from(error);
-    throw new Error(`Northstar: ${message} ${hint}`);
+    throw new Error(`Northstar: ${explain(Failure.from(error))}`);
   }
 }

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { Failure } from "../runtime/failure.ts";
+import { explain, Failure } from "../runtime/failure.ts";
 import type { Host } from "./host.ts";
 
 export interface SlashContext {
@@ -86,8 +86,7 @@ export function registerSlashCommands(api: ExtensionAPI, shared: Omit<SlashConte
           const text = await (await load()).default(args.match(/\S+/g) ?? [], { ...shared, pi });
           if (text) tell(pi, text, "info");
         } catch (error) {
-          const { message, hint = "" } = Failure.from(error);
-          tell(pi, `${message} ${hint}`.trim(), "error");
+          tell(pi, explain(Failure.from(error)), "error");
         }
       },
     });

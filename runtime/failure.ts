@@ -61,3 +61,8 @@ export class Failure extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What went wrong and what to do about it, as one text. */
+export function explain({ message, hint }: { message: string; hint?: string | null | undefined }): string {
+  return `${message} ${hint ?? ""}`.trim();
+}

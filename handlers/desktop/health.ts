@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { explain } from "../../runtime/failure.ts";
 import type { Context } from "../command.ts";
 import { ask } from "./ask.ts";
 
@@ -16,6 +17,6 @@ export async function health(
   const failed = data.checks.filter(({ status }) => status === "fail");
   return {
     version: data.driver_version,
-    problems: failed.map(({ message, hint }) => `${message} ${hint ?? ""}`.trim()),
+    problems: failed.map(explain),
   };
 }

@@ -1,6 +1,6 @@
 import { type RenderedPage, renderPage } from "../../runtime/browser/rendered-page.ts";
 import type { BrowserSession, ContextOptions } from "../../runtime/browser/session.ts";
-import { Failure, messageOf } from "../../runtime/failure.ts";
+import { explain, Failure, messageOf } from "../../runtime/failure.ts";
 import type { Warning } from "../../runtime/result.ts";
 import type { Context } from "../command.ts";
 import { webUrl } from "../shared/url.ts";
@@ -88,8 +88,4 @@ function toBody({ url, status, html }: RenderedPage): Body {
 function contextFor({ username, password, origin }: URL): ContextOptions {
   const login = { username: decodeURIComponent(username), password: decodeURIComponent(password), origin };
   return { acceptDownloads: false, ...(username + password !== "" && { httpCredentials: login }) };
-}
-
-function explain({ message, hint = "" }: Failure): string {
-  return `${message} ${hint}`.trim();
 }

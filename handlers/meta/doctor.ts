@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import { MODEL } from "../../runtime/model.ts";
 import { version } from "../../runtime/package.ts";
 import { platform } from "../../runtime/platform.ts";
@@ -23,7 +23,7 @@ export default defineCommand({
   examples: [{ label: "Check everything", input: {} }],
 
   async run(_, context) {
-    const { store, ledger, settings, warnings } = context;
+    const { store, ledger, warnings } = context;
     const checks: Check[] = [
       { name: "northstar", state: "ok", detail: `${version}, ${platform()}` },
       await attempt("settings", () => checkSettings(context)),
@@ -44,13 +44,7 @@ export default defineCommand({
         );
         return "its worker starts";
       }),
-      settings.find(MODEL)
-        ? await attempt("model", async () => (await context.model())?.name ?? "")
-        : {
-            name: "model",
-            state: "absent",
-            detail: `For answers and judged claims outside Pi, set ${MODEL.name}.`,
-          },
+      await checkModel(context),
       ...(await checkPrograms(context)),
     ];
     // Each of them is now in a check.
@@ -79,8 +73,7 @@ async function attempt(name: string, check: () => string | Promise<string>): Pro
   try {
     return { name, state: "ok", detail: await check() };
   } catch (error) {
-    const { message, hint = "" } = Failure.from(error);
-    return { name, state: "broken", detail: `${message} ${hint}`.trim() };
+    return { name, state: "broken", detail: explain(Failure.from(error)) };
   }
 }
 
@@ -92,6 +85,16 @@ async function checkSettings({ call }: Context): Promise<string> {
       hint: error?.hint,
     });
   return data?.files.join(", ") || "no files; the defaults apply";
+}
+
+async function checkModel({ model }: Context): Promise<Check> {
+  const check = await attempt("model", async () => (await model())?.name ?? "");
+  if (check.detail !== "") return check;
+  return {
+    ...check,
+    state: "absent",
+    detail: `For answers and judged claims outside Pi, set ${MODEL.name}.`,
+  };
 }
 
 async function checkPrograms({ programs }: Context): Promise<Check[]> {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { untilAborted } from "../../runtime/abort.ts";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import type { Model, ModelRequest } from "../../runtime/model.ts";
 import type { Context } from "../command.ts";
 import { newFence } from "./fence.ts";
@@ -22,8 +22,7 @@ export async function availableModel({ model, warn }: Context): Promise<Model | 
   try {
     return await model();
   } catch (error) {
-    const { message, hint = "" } = Failure.from(error);
-    warn("model_failed", `${message} ${hint}`.trim());
+    warn("model_failed", explain(Failure.from(error)));
     return undefined;
   }
 }

@@ -1,7 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, parseKey, type TUI, truncateToWidth } from "@earendil-works/pi-tui";
 import { oneLine } from "../../handlers/shared/text.ts";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import { activityTab } from "./activity-tab.ts";
 import type { Board } from "./board.ts";
 import { providersTab } from "./providers-tab.ts";
@@ -142,8 +142,7 @@ export class Dashboard implements Component {
     try {
       this.#notice = await action(dialogue);
     } catch (error) {
-      const { message, hint = "" } = Failure.from(error);
-      this.#notice = note("error", `${message} ${hint}`);
+      this.#notice = note("error", `${explain(Failure.from(error))}`);
     }
     this.#isBusy = false;
     this.#tui.requestRender();

@@ -6,7 +6,7 @@ import type { Duplex } from "node:stream";
 import { Failure } from "../failure.ts";
 import { type AddressGuard, hostOf } from "../http/guard.ts";
 import { proxyFor } from "../http/proxy.ts";
-import type { Network } from "../http/transport.ts";
+import { lookupBy, type Network } from "../http/transport.ts";
 import type { HttpOptions } from "../http/types.ts";
 
 /** Reaches what the guard admits: at the address that it checked, or through the user's own proxy. */
@@ -14,12 +14,14 @@ export class Dialer {
   readonly #guard: AddressGuard;
   readonly #variable: HttpOptions["variable"];
   readonly #network: Network;
+  readonly #lookup: LookupFunction;
   readonly #agent: http.Agent;
 
   constructor(guard: AddressGuard, variable: HttpOptions["variable"], network: Network) {
     this.#guard = guard;
     this.#variable = variable;
     this.#network = network;
+    this.#lookup = lookupBy(async (host) => guard.admit(host, await network.resolve(host)));
     this.#agent = new http.Agent({ lookup: this.#lookup });
     if (network.connect) this.#agent.createConnection = network.connect;
   }
@@ -54,16 +56,6 @@ export class Dialer {
     if (proxy) this.#guard.admit(hostOf(url), await this.#network.resolve(hostOf(url)).catch(() => []));
     return proxy;
   }
-
-  readonly #lookup: LookupFunction = (host, { all }, done) => {
-    this.#network
-      .resolve(host)
-      .then((found) => this.#guard.admit(host, found))
-      .then(
-        (found) => done(null, all ? found : (found[0]?.address ?? ""), found[0]?.family),
-        (error: Error) => done(error, ""),
-      );
-  };
 }
 
 function askProxy(

@@ -65,18 +65,11 @@ export class Transport {
     if (pooled) return pooled;
     const agent = proxy
       ? await proxyAgent(url, proxy)
-      : new DirectAgent({ keepAlive: true, timeout: 4000, lookup: this.#lookup });
+      : new DirectAgent({ keepAlive: true, timeout: 4000, lookup: lookupBy((host) => this.#resolve(host)) });
     if (this.#network.connect && !proxy) agent.createConnection = this.#network.connect;
     this.#agents.set(key, agent);
     return agent;
   }
-
-  readonly #lookup: LookupFunction = (host, { all }, done) => {
-    this.#resolve(host).then(
-      (found) => done(null, all ? found : (found[0]?.address ?? ""), found[0]?.family),
-      (error: Error) => done(error, ""),
-    );
-  };
 
   async #resolve(host: string): Promise<LookupAddress[]> {
     const found = await this.#network.resolve(host);
@@ -90,6 +83,16 @@ export class Transport {
       if (error instanceof Failure) throw error;
     });
   }
+}
+
+/** Makes a socket dial only the addresses that `resolve` gives. */
+export function lookupBy(resolve: Network["resolve"]): LookupFunction {
+  return (host, { all }, done) => {
+    resolve(host).then(
+      (found) => done(null, all ? found : (found[0]?.address ?? ""), found[0]?.family),
+      (error: Error) => done(error, ""),
+    );
+  };
 }
 
 async function proxyAgent(url: URL, proxy: URL): Promise<Agent> {

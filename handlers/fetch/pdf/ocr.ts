@@ -1,4 +1,4 @@
-import { Failure } from "../../../runtime/failure.ts";
+import { explain, Failure } from "../../../runtime/failure.ts";
 import type { Warning } from "../../../runtime/result.ts";
 import type { Generated } from "../../../runtime/store/snapshots.ts";
 import type { Context } from "../../command.ts";
@@ -57,7 +57,7 @@ export async function lookAtScan(
       `past the limit of ${ocrMaxPages} for OCR (pdf.ocrMaxPages). Go on with \`pages\` "${formatPages(rest)}".`,
     ),
   ];
-  const why = stop && `${stop.failure.message} ${stop.failure.hint ?? ""}`.trim();
+  const why = stop && explain(stop.failure);
   if (failure && generated.length + pictures.length === 0) {
     const hint = why
       ? `Its pages could not be read as pictures. ${why}`

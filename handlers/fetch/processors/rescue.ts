@@ -1,4 +1,4 @@
-import { Failure } from "../../../runtime/failure.ts";
+import { explain, Failure } from "../../../runtime/failure.ts";
 import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Context } from "../../command.ts";
 import type { Body } from "../body.ts";
@@ -59,8 +59,7 @@ export async function rescue(own: Reading, asked: URL, input: ReadInput, context
       return toReading(body, { ...extracted, warnings }, { url, variant });
     } catch (error) {
       context.signal.throwIfAborted();
-      const { message, hint = "" } = Failure.from(error);
-      warn("processor_failed", settings.redact(`${url}: ${message} ${hint}`.trim()));
+      warn("processor_failed", settings.redact(`${url}: ${explain(Failure.from(error))}`));
     }
   }
   return own;

@@ -1,6 +1,6 @@
 import type { Settings } from "../../../runtime/config/settings.ts";
 import { GEMINI_WEB_ENABLED } from "../../../runtime/cookies/settings.ts";
-import { Failure } from "../../../runtime/failure.ts";
+import { explain, Failure } from "../../../runtime/failure.ts";
 import { callProvider } from "../../../runtime/providers/call.ts";
 import type { Warning } from "../../../runtime/result.ts";
 import type { SnapshotDraft } from "../../../runtime/store/snapshots.ts";
@@ -46,8 +46,7 @@ export async function accountOf(subject: Subject, context: Context): Promise<Acc
 }
 
 export function warningOf(code: string, lead: string, error: unknown): Warning {
-  const { message, hint = "" } = Failure.from(error);
-  return { code, message: `${lead} ${message} ${hint}`.trim() };
+  return { code, message: `${lead} ${explain(Failure.from(error))}` };
 }
 
 function watchersFor(subject: Subject, context: Context): Watcher[] {

@@ -1,4 +1,4 @@
-import { Failure } from "../../../runtime/failure.ts";
+import { explain, Failure } from "../../../runtime/failure.ts";
 import type { Generated } from "../../../runtime/store/snapshots.ts";
 import type { Context } from "../../command.ts";
 import type { Picture } from "../../shared/document.ts";
@@ -36,8 +36,7 @@ export async function lookAtImage(
       generated = [{ kind: "description", ...(await describePictures(PROMPT, [picture], source, context)) }];
   } catch (error) {
     context.signal.throwIfAborted();
-    const { message, hint = "" } = Failure.from(error);
-    context.warn("vision_failed", `${source.url}: It was not described. ${message} ${hint}`.trim());
+    context.warn("vision_failed", `${source.url}: It was not described. ${explain(Failure.from(error))}`);
     isReusable = false;
   }
   const content = pictures || generated ? image.summary : snapshot.content;
