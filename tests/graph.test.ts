@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { admit } from "../handlers/graph/admit.ts";
 import { ontology } from "../handlers/graph/dql-schema.ts";
 import { sparql } from "../handlers/graph/sparql.ts";
+import { testApp } from "./support/app.ts";
 import { testCli } from "./support/cli.ts";
 import { against, conformance, KEY } from "./support/conformance.ts";
 import { send, sendJson, serve } from "./support/loopback.ts";
@@ -75,6 +76,29 @@ test("probe gives a count or an error for each, and sends nothing that is refuse
     "invalid_input",
   ]);
   expect([outcome, requests.length]).toEqual(["partial", 5]);
+});
+
+test("what an endpoint cut short is never a whole count or schema", async () => {
+  const { origin } = await serve((_, response) => {
+    response.setHeader("x-sql-state", "S1TAT");
+    const number = { type: "literal", value: "7" };
+    const row = { northstarCount: number, uses: number, name: { type: "uri", value: "urn:a" } };
+    sendJson(response, { head: { vars: Object.keys(row) }, results: { bindings: [row] } });
+  });
+  const { call } = testApp({ env: { GRAPH_SPARQL_ENDPOINT: origin } });
+  const probe = await call("graph.probe", { language: "sparql", queries: ["SELECT * { ?s ?p ?o }"] });
+  expect(probe.data.probes).toMatchObject([{ error: { code: "truncated" } }]);
+  expect((await call("graph.schema", { language: "sparql" })).outcome).toBe("partial");
+});
+
+test.each([
+  ["", 1],
+  ["ada:hunter2@", 0],
+])("rows read with the login %j are in the library %i times", async (login, stored) => {
+  const { origin } = await serve((_, response) => sendJson(response, { boolean: true }));
+  const { json } = testCli({ GRAPH_SPARQL_ENDPOINT: origin.replace("//", `//${login}`) });
+  expect((await json("graph", "query", "--language", "sparql", "--query", "ASK {}")).outcome).toBe("success");
+  expect((await json("evidence", "list")).data.results).toHaveLength(stored);
 });
 
 test("the SPARQL schema comes from the data", async () => {

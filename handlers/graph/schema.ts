@@ -36,9 +36,11 @@ export default defineCommand({
     const entries = await (language === "dql" ? dqlSchema : sparqlSchema)(request, context);
     const isCut = entries.length > MAX_ENTRIES;
     if (isCut) context.warn("truncated", `These are the first ${MAX_ENTRIES}. Narrow them with \`query\`.`);
+    // By us, or by the endpoint.
+    const isPartial = context.warnings.some(({ code }) => code === "truncated");
     return {
       data: { entries: entries.slice(0, MAX_ENTRIES) },
-      outcome: isCut ? "partial" : entries.length > 0 ? "success" : "empty",
+      outcome: isPartial ? "partial" : entries.length > 0 ? "success" : "empty",
     };
   },
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { apiKey, defineSetting, httpUrl } from "../../runtime/config/setting.ts";
+import { Failure } from "../../runtime/failure.ts";
 import { callProvider } from "../../runtime/providers/call.ts";
 import type { Provider } from "../../runtime/providers/provider.ts";
 import { malformedReply } from "../../runtime/providers/reply.ts";
@@ -7,6 +8,7 @@ import type { Context } from "../command.ts";
 import { admit } from "./admit.ts";
 
 const TIMEOUT_MS = 60_000;
+const STOPPED_EARLY = "The endpoint stopped at its own limit, so rows may be missing and counts too low.";
 
 export const endpoint = defineSetting({
   name: "GRAPH_SPARQL_ENDPOINT",
@@ -83,11 +85,7 @@ export const sparql: Provider<{ query: string; form: "SELECT" | "ASK" }, Solutio
 /** The only way to the endpoint, so that our own queries are screened too. */
 export async function runSparql(query: string, context: Context): Promise<Solutions> {
   const solutions = await callProvider(sparql, { query, form: await admit(query) }, context, TIMEOUT_MS);
-  if (solutions.incomplete)
-    context.warn(
-      "truncated",
-      "The endpoint stopped at its own limit, so rows may be missing and counts too low.",
-    );
+  if (solutions.incomplete) context.warn("truncated", STOPPED_EARLY);
   return solutions;
 }
 
@@ -98,7 +96,8 @@ export async function countSparql(query: string, context: Context): Promise<numb
   if ((await admit(query)) === "ASK") return Number((await runSparql(query, context)).answer);
   const prologue = query.match(PROLOGUE)?.[0] ?? "";
   const counting = `${prologue}SELECT (COUNT(*) AS ?northstarCount) WHERE { {\n${query.slice(prologue.length)}\n} }`;
-  const { rows } = await runSparql(counting, context);
+  const { rows, incomplete } = await runSparql(counting, context);
+  if (incomplete) throw new Failure("truncated", STOPPED_EARLY, { hint: "Narrow the query." });
   const count = rows[0]?.northstarCount?.value ?? "";
   if (!/^\d+$/.test(count)) throw malformedReply("it holds no count");
   return Number(count);

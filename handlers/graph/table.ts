@@ -20,14 +20,16 @@ export async function queryTable(query: string, context: Context): Promise<Reply
   const { incomplete, ...solutions } = await runSparql(query, context);
   const whole = { ...solutions, total: solutions.rows.length };
   // Without the login or parameters that the setting may hold.
-  const { origin, pathname } = new URL(settings.get(endpoint) ?? "http://endpoint.invalid");
+  const { origin, pathname, username, password } = new URL(
+    settings.get(endpoint) ?? "http://endpoint.invalid",
+  );
   const document = {
     url: `${origin}${pathname}?${new URLSearchParams({ query })}`,
     title: "SPARQL results",
     content: renderTable(whole),
     contentType: "text/plain",
     partial: incomplete,
-    private: settings.get(token) !== undefined,
+    private: Boolean(settings.get(token) || username || password),
   };
   const { responseId } = store.snapshots.save([draftOf(document, "sparql")]);
   const isCut = whole.total > MAX_ROWS;
