@@ -26,6 +26,8 @@ export async function readVideo(
 
 /** `reading`, with a service's account in place of a YouTube video's missing transcript if that is enabled. */
 export async function withStandIn(reading: Reading, place: URL, context: Context): Promise<Reading> {
+  // Another command wants evidence, and a service's account is none.
+  if (context.nested) return reading;
   const { status, warnings = [], generated } = reading.snapshot;
   const isMissing = status === "blocked" || warnings.some(({ code }) => code === "no_transcript");
   const id = isMissing && !generated && youTubeId(place);
