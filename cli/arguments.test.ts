@@ -12,6 +12,8 @@ test.each([
   ["fetch.read", ["a b", "--url a --url b", "a --url b"], { urls: ["a", "b"] }],
   ["graph.probe", ["a b", "--query a --query b"], { queries: ["a", "b"] }],
   ["github.file", ["a/b c", "--repo a/b c", "a/b --path c"], { repo: "a/b", path: "c" }],
+  ["github.issues", ["a/b 12", "a/b --number 12"], { repo: "a/b", number: 12 }],
+  ["jobs.status", ["a", "--request-id a"], { requestId: "a" }],
   ["search.web", ["--query a --query b"], { queries: ["a", "b"] }],
 ])("%s takes %j alike", async (id, lines, input) => {
   for (const line of lines) expect(await parse(id, line)).toEqual(input);

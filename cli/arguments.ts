@@ -64,6 +64,11 @@ export function formatCommandLine(command: Usage, input: Input): string {
   return ["northstar", commandWords(command.id), ...words].join(" ");
 }
 
+/** A hint for bad input that came with none. */
+export function exampleHint(command: Usage): string {
+  return `For example: ${formatCommandLine(command, command.examples[0]?.input ?? {})}`;
+}
+
 function convert(value: string, { type, valueOptional }: Field, earlier: unknown): unknown {
   if (valueOptional && value === "") return true;
   if (type === "repeated") return [earlier ?? [], value].flat();
@@ -87,7 +92,7 @@ function withPositionals(flagged: Input, positionals: string[], fields: Field[])
     `Unexpected argument "${left[0]}".`,
     fields.some(({ positional }) => positional)
       ? "Put quotes round a value that has spaces."
-      : "This command takes only flags, which --help lists.",
+      : "This command takes no arguments. --help lists its flags.",
   );
 }
 

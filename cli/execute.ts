@@ -2,14 +2,15 @@ import { createApp } from "../handlers/app.ts";
 import { callCommand } from "../handlers/client.ts";
 import { requireCommand } from "../handlers/domains.ts";
 import { mapStrings, oneLine } from "../handlers/shared/text.ts";
-import { parseArguments } from "./arguments.ts";
+import { exampleHint, parseArguments } from "./arguments.ts";
 import { fieldsOf, withFlagNames } from "./fields.ts";
 import { type Format, print } from "./output.ts";
 import { EXIT_INTERRUPTED, progressLine, terminalConfirm } from "./terminal.ts";
 
 /** Flags in, router call, rendering out. */
 export async function execute(commandId: string, args: string[], format: Format): Promise<number> {
-  const fields = fieldsOf(await requireCommand(commandId));
+  const command = await requireCommand(commandId);
+  const fields = fieldsOf(command);
   const input = parseArguments(args, fields);
 
   const interrupt = new AbortController();
@@ -28,6 +29,7 @@ export async function execute(commandId: string, args: string[], format: Format)
   const reworded = mapStrings({ warnings: result.warnings, error: result.error }, (text) =>
     withFlagNames(text, fields),
   );
+  if (reworded.error?.code === "invalid_input") reworded.error.hint ??= exampleHint(command);
   const exitCode = await print({ ...result, ...reworded }, format);
   return interrupt.signal.aborted ? EXIT_INTERRUPTED : exitCode;
 }

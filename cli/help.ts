@@ -6,6 +6,9 @@ import { formatCommandLine } from "./arguments.ts";
 import { displayName, type Field, fieldsOf, flagFields } from "./fields.ts";
 import type { Usage } from "./usage.ts";
 
+/** A higher limit only keeps out nonsense, and would be noise. */
+const MAX_SHOWN = 100_000;
+
 const FORMAT_ARGS: ArgsDef = {
   json: { type: "boolean", description: "Print the result as one line of JSON" },
   agent: { type: "boolean", description: "Print compact text for a model, with remote text fenced" },
@@ -36,7 +39,10 @@ export async function commandHelp(command: Usage, style: Style): Promise<string>
 }
 
 function toArg({ type, positional, required, schema }: Field): ArgDef {
-  const range = type === "number" && schema.maximum !== undefined && `${schema.minimum} to ${schema.maximum}`;
+  const range =
+    type === "number" &&
+    (schema.maximum ?? Infinity) <= MAX_SHOWN &&
+    `${schema.minimum} to ${schema.maximum}`;
   const fallback = ["string", "number"].includes(typeof schema.default) && `default ${schema.default}`;
   const choices = schema.enum && (positional || schema.enum.join("|").length > 24) && schema.enum.join(", ");
   const notes = [choices, range, fallback, type === "repeated" && "repeatable"].filter(Boolean).join("; ");

@@ -49,8 +49,8 @@ export interface ProviderUse {
   service: Service;
   /** It would be called as things are set now, given its key. */
   inUse: boolean;
-  /** Input with which the command makes one small call to it. */
-  probe: object;
+  /** Input with which the command makes one small call to it. Without it, `providers test` can't try it. */
+  probe?: object;
 }
 
 export interface Capability {
@@ -58,7 +58,7 @@ export interface Capability {
   available: boolean;
   /** How it works now, or what would enable it. */
   detail: string;
-  /** The same for each of its actions, where they differ. */
+  /** The same for each action or command that it serves. */
   actions?: Capability[];
 }
 
@@ -89,7 +89,7 @@ export interface Command<Input = unknown, Data = unknown, Given = Record<string,
   nextSteps?(data: NoInfer<Data>): Step[];
   /** Pictures in the data, which a model is shown beside the text. */
   images?(data: NoInfer<Data>): Image[];
-  providers?(context: Context): ProviderUse[];
+  providers?(context: Context): ProviderUse[] | Promise<ProviderUse[]>;
   capabilities?(context: Context): Capability[] | Promise<Capability[]>;
 }
 
@@ -97,6 +97,11 @@ export function defineCommand<Input, Data, Given>(
   command: Command<Input, Data, Given>,
 ): Command<Input, Data, Given> {
   return command;
+}
+
+/** Says that a capability is what these commands of its domain rest on. */
+export function serving(verbs: string[], capability: Capability): Capability {
+  return { ...capability, actions: verbs.map((name) => ({ ...capability, name })) };
 }
 
 export interface Domain {

@@ -13,12 +13,14 @@ export function renderData(result: Result, command: Command | undefined, style: 
 }
 
 /** What went wrong, a line each, with what to do about it. */
-export function diagnostics({ attempts, warnings, error }: Result): string[] {
+export function diagnostics({ outcome, attempts, warnings, error }: Result): string[] {
   const explain = ({ message, hint }: { message: string; hint?: string }): string =>
     oneLine(`${message} ${hint ?? ""}`);
   const failedAttempts = attempts
     .flatMap((attempt) => attempt.error ?? [])
-    .filter(({ code, message }) => code !== "cancelled" && !error?.message.includes(message));
+    .filter(({ code, message }) => code !== "cancelled" && !error?.message.includes(message))
+    // That one source lacks what another gave in full is no fault.
+    .filter(({ code }) => code !== "not_found" || outcome !== "success");
   return [
     ...[...failedAttempts, ...warnings].map((problem) => `Warning: ${explain(problem)}`),
     ...(error ? [`Error (${error.code}): ${oneLine(error.message)}`] : []),

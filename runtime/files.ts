@@ -166,7 +166,7 @@ function readFailure(path: string, error: unknown): Failure {
   if ((error as NodeJS.ErrnoException).code !== "ENOENT")
     return new Failure("unreadable", `Can't read ${path}: ${messageOf(error)}.`);
   return new Failure("not_found", `There is no file at ${path}.`, {
-    hint: "Check the path. A web address starts with https://.",
+    hint: "Check the path. To fetch a web address, start it with https://.",
   });
 }
 

@@ -84,7 +84,7 @@ export function steering(settings: Settings, preferences: Preferences): Steering
   const off = (reason: string): Steering => ({ enabled: false, model, reason });
   const veto = steeringVeto(settings, preferences);
   if (veto) return off(veto);
-  if (!model) return off("it needs a model: /northstar model provider/id");
+  if (!model) return off("it needs a model: /northstar model provider/id, or PI_NORTHSTAR_MODEL");
   if (preferences.agentEnabled) return { enabled: true, model, reason: "set by /northstar agent on" };
   if (settings.get(LEAF_MODEL)) return { enabled: true, model, reason: `${LEAF_MODEL.name} is set` };
   return off("/northstar agent on turns it on");

@@ -54,7 +54,27 @@ test("the state folder's .env is read, and the working directory's is not", asyn
   const { stdout } = await cli.run("config");
   expect(stdout).toMatch(/EXA_API_KEY=\(hidden\) +\S+\.pi-northstar\/\.env:2/);
   expect(stdout).not.toMatch(/BRAVE|exa-secret-key/);
-  expect((await cli.run("capabilities")).stdout).toMatch(
-    /^Works now\n +search with exa +in use\n +search with duckduckgo/,
+  const capabilities = (await cli.run("capabilities")).stdout;
+  expect(capabilities).toMatch(/^Works now\n +search with exa: in use\n +search with duckduckgo/);
+  expect(capabilities).toContain("tools (web_search, fetch, ");
+  expect(capabilities).not.toMatch(/.{101}/);
+});
+
+test("the vision services are listed, and a test of providers says that it left them out", async () => {
+  const { run, json } = testCli({ PI_VISION_OPENAI_COMPAT_BASE_URL: "http://127.0.0.1:9/v1" });
+  expect((await run("providers", "--all")).stdout).toMatch(
+    /vision-endpoint +fetch +in use.*\ngemini +fetch +needs/,
   );
+  expect(await json("providers", "test", "vision-endpoint")).toMatchObject({
+    outcome: "partial",
+    warnings: [{ code: "not_tested" }],
+  });
+});
+
+test("bad input that has no hint of its own gets an example", async () => {
+  const { run } = testCli();
+  expect((await run("social", "search", "x")).stderr).toMatch(
+    /required.\nFor example: northstar social search /,
+  );
+  expect((await run("broker", "serve")).stderr).toContain("For example: northstar broker serve --project-id");
 });

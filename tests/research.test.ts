@@ -248,6 +248,14 @@ describe("the CLI", () => {
     expect(stderr).toContain("pubmed: It answered HTTP 404");
   });
 
+  test("a DOI that only DataCite has is no cause for a warning", async () => {
+    const attributes = { doi: "10.1000/a", titles: [{ title: "Tidal bores" }] };
+    const { env } = await services({ "/datacite": { data: { attributes } } });
+    const { stdout, stderr } = await testCli(env).run("research", "paper", "10.1000/a");
+    expect(stdout).toContain("Tidal bores");
+    expect(stderr).not.toContain("Warning");
+  });
+
   test("keeps a paper as evidence, and exports only BibTeX", async () => {
     const { env } = await services({ "/crossref": { message: CROSSREF }, "/openalex": OPENALEX });
     const { run, json } = testCli(env);

@@ -51,7 +51,7 @@ describe("/northstar", () => {
       expect.stringContaining("has no model no/such-model"),
       expect.stringContaining('doesn\'t take "agent maybe"'),
       "Model: none",
-      "Agent steering: off (it needs a model: /northstar model provider/id)",
+      "Agent steering: off (it needs a model: /northstar model provider/id, or PI_NORTHSTAR_MODEL)",
     ]);
     expect(existsSync(file)).toBe(false);
   });
@@ -101,6 +101,12 @@ describe("/reach-status", () => {
     expect(said).toContain("✓ knowledge graph");
     expect(said).toContain("✗ YouTube search: set YOUTUBE_API_KEY");
     expect(said).not.toContain("secret-token");
+  });
+
+  test("an action shows only what it rests on", async () => {
+    const said = await (await session()).type("/reach-status media hot", "/reach-status dev search");
+    expect(said).toMatch(/^media hot\n {2}✗ YouTube search.*\n {2}✗ Bilibili.*\n✓ is/);
+    expect(said).toContain("✗ github: code search takes GITHUB_TOKEN");
   });
 
   test("narrows to a family and an action, and names the choices after a wrong one", async () => {

@@ -1,7 +1,7 @@
 import { parseInput } from "../../handlers/input.ts";
 import { mapStrings } from "../../handlers/shared/text.ts";
 import { Failure } from "../../runtime/failure.ts";
-import { parseArguments } from "../arguments.ts";
+import { exampleHint, parseArguments } from "../arguments.ts";
 import { fieldsOf, withFlagNames } from "../fields.ts";
 import { EXIT_INTERRUPTED } from "../terminal.ts";
 import { loadServer, type ServerEntry } from "./index.ts";
@@ -25,7 +25,7 @@ export async function launch(entry: ServerEntry, args: string[]): Promise<number
     return exitCode;
   } catch (error) {
     const failure = Failure.from(error);
-    const { message, hint } = failure;
+    const { message, hint = failure.code === "invalid_input" ? exampleHint(server) : undefined } = failure;
     throw failure.with(mapStrings({ message, hint }, (text) => withFlagNames(text, fields)));
   }
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { callProvider } from "../../runtime/providers/call.ts";
 import { settingsOf } from "../../runtime/providers/provider.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, serving } from "../command.ts";
 import { words } from "../shared/fields.ts";
 import { ListItem, renderListItem } from "../shared/records.ts";
 import { oneLine } from "../shared/text.ts";
@@ -58,6 +58,10 @@ export default defineCommand({
       : [],
 
   capabilities: () => [
-    { name: "library docs", available: true, detail: "Context7; a key raises its limits" },
+    serving(["search"], {
+      name: "library docs",
+      available: true,
+      detail: "Context7; a key raises its limits",
+    }),
   ],
 });

@@ -89,12 +89,16 @@ export default defineCommand({
   nextSteps,
   images,
 
+  providers: async (context) => (await import("./vision/capabilities.ts")).visionProviders(context),
+
   capabilities: async (context) => [
     { name: "read pages, text, JSON, PDFs and image metadata", available: true, detail: "built in" },
     {
       name: "render pages that need JavaScript",
       available: context.browser.installed(),
-      detail: "takes Chrome or Chromium, and PI_SEARCH_BROWSER_AUTOMATION not set to 0",
+      detail: context.browser.installed()
+        ? "ready"
+        : "takes Chrome or Chromium, and PI_SEARCH_BROWSER_AUTOMATION not set to 0",
     },
     ...(await import("./video/capabilities.ts")).videoCapabilities(context),
     ...(await import("./vision/capabilities.ts")).visionCapabilities(context),

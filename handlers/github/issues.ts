@@ -20,7 +20,7 @@ export default defineCommand({
     ...PAGE,
     ...WINDOW,
   }),
-  cli: { positionals: ["repo"] },
+  cli: { positionals: ["repo", "number"] },
   examples: [
     { label: "Open bugs", input: { repo: "honojs/hono", labels: ["bug"] } },
     { label: "Read one", input: { repo: "honojs/hono", number: 1234 } },

@@ -33,7 +33,7 @@ export default defineCommand({
     ...PAGE,
     ...WINDOW,
   }),
-  cli: { positionals: ["repo"] },
+  cli: { positionals: ["repo", "number"] },
   examples: [
     { label: "The open ones", input: { repo: "honojs/hono" } },
     { label: "One's diffs", input: { repo: "honojs/hono", number: 1235, files: true } },

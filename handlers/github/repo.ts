@@ -29,6 +29,11 @@ export default defineCommand({
     const detail = token
       ? `with the token from ${token.source}`
       : "60 requests an hour; GITHUB_TOKEN or a gh login adds code search and private repositories";
-    return [{ name: "github", available: true, detail }];
+    const search = {
+      name: "search",
+      available: token !== undefined,
+      detail: token ? detail : "code search takes GITHUB_TOKEN, or a gh login, which is not checked here",
+    };
+    return [{ name: "github", available: true, detail, actions: [search] }];
   },
 });

@@ -120,7 +120,7 @@ export default defineCommand({
     author: v.optional(words(100, "Only those that this login started")),
     ...PAGE,
   }),
-  cli: { positionals: ["repo"] },
+  cli: { positionals: ["repo", "number"] },
   examples: [{ label: "What failed", input: { repo: "honojs/hono", branch: "main", status: "failure" } }],
 
   async run(input, context) {

@@ -13,6 +13,7 @@ export default defineCommand({
     settlementWindowMs: v.optional(wholeNumber(1, 10_000, "How long to wait for it to end"), 2000),
   }),
   output: Receipt,
+  cli: { positionals: ["requestId"] },
   examples: [{ label: "Stop it", input: { projectId: "demo", requestId: "wal-1" } }],
 
   run: (input, context) =>

@@ -15,6 +15,7 @@ export default defineCommand({
   output: v.object({ ...Receipt.entries, ...v.partial(JobResult).entries }),
   // A full queue of the longest jobs takes about eleven hours.
   deadlineMs: 12 * 3_600_000,
+  cli: { positionals: ["requestId"] },
   examples: [{ label: "When it is done", input: { projectId: "demo", requestId: "wal-1", wait: true } }],
 
   run: (input, context) =>

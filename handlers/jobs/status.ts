@@ -8,6 +8,7 @@ export default defineCommand({
   summary: "Show a job's state",
   input: v.strictObject(jobFields),
   output: Receipt,
+  cli: { positionals: ["requestId"] },
   examples: [{ label: "Has it ended?", input: { projectId: "demo", requestId: "wal-1" } }],
 
   run: (input, context) =>

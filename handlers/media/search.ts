@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { settingsOf } from "../../runtime/providers/provider.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, serving } from "../command.ts";
 import { words } from "../shared/fields.ts";
 import { BILI } from "./bilibili.ts";
 import { listFields, listPage, listSteps, renderList, VideoList } from "./lists.ts";
@@ -21,15 +21,15 @@ export default defineCommand({
   nextSteps: listSteps,
 
   capabilities: (context) => [
-    {
+    serving(["search", "hot"], {
       name: "YouTube search",
       available: hasKey(context),
       detail: hasKey(context) ? "the Data API" : "set YOUTUBE_API_KEY",
-    },
-    {
+    }),
+    serving(["search", "hot", "details", "transcript", "read"], {
       name: "Bilibili",
       available: context.programs.has(BILI),
       detail: context.programs.has(BILI) ? "through bili" : BILI.install,
-    },
+    }),
   ],
 });

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { settingsOf } from "../../runtime/providers/provider.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, serving } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { wholeNumber } from "../shared/fields.ts";
 import { keepDocument } from "../shared/keep.ts";
@@ -70,6 +70,10 @@ export default defineCommand({
     }),
 
   capabilities: () => [
-    { name: "YouTube details and transcripts", available: true, detail: "built in, with no key" },
+    serving(["details", "transcript", "read"], {
+      name: "YouTube details and transcripts",
+      available: true,
+      detail: "built in, with no key",
+    }),
   ],
 });

@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { Failure } from "../../runtime/failure.ts";
 import { type Capability, type Command, type Context, defineCommand } from "../command.ts";
 import { loadAllCommands } from "../domains.ts";
-import { columns } from "../shared/text.ts";
 import { toolCapabilities } from "../tools/index.ts";
 
 const Entry = v.object({ name: v.string(), available: v.boolean(), detail: v.string() });
@@ -30,15 +29,17 @@ export default defineCommand({
   render({ capabilities }, style) {
     const section = (heading: string, available: boolean): string => {
       const rows = capabilities.filter((entry) => entry.available === available);
-      const table = columns(
-        rows.map(({ name, detail }) => [name, style.dim(detail)]),
-        "  ",
-      );
-      return table && `${style.bold(heading)}\n${table}`;
+      const lines = rows.map(({ name, detail }) => `  ${wrapped(`${style.link(name)}: ${detail}`)}`);
+      return rows.length > 0 ? [style.bold(heading), ...lines].join("\n") : "";
     };
     return [section("Works now", true), section("To enable", false)].filter(Boolean).join("\n\n");
   },
 });
+
+/** Broken at spaces to fit 100 columns, with a hanging indent. */
+function wrapped(line: string): string {
+  return (line.match(/\S.{0,93}(?=\s|$)|\S+/g) ?? []).join("\n      ");
+}
 
 async function capabilitiesOf(
   source: { id: string } & Pick<Command, "capabilities">,

@@ -41,7 +41,12 @@ export default defineCommand({
         : all.filter(
             ({ inUse, service }) => inUse && missingSettings(service, context.settings).length === 0,
           );
-    const tests = await mapConcurrently(chosen, TESTS_AT_ONCE, async ({ service, commandId, probe }) => {
+    const testable = chosen.flatMap(({ probe, ...use }) => {
+      if (probe) return { ...use, probe };
+      context.warn("not_tested", `${use.service.name} has no test call, so it was not tried.`);
+      return [];
+    });
+    const tests = await mapConcurrently(testable, TESTS_AT_ONCE, async ({ service, commandId, probe }) => {
       const started = performance.now();
       const { error } = await context.call(commandId, probe, v.unknown());
       return {
@@ -54,6 +59,7 @@ export default defineCommand({
     const failed = tests.filter(({ ok }) => !ok).length;
     return {
       data: { tests },
+      ...(testable.length < chosen.length && { outcome: "partial" }),
       ...(failed > 0 && {
         failure: new Failure("providers_failed", `${failed} of ${count(tests.length, "provider")} failed.`),
       }),

@@ -64,7 +64,7 @@ export default defineCommand({
     const hasOff = providers.some(({ inUse, needs }) => !inUse && needs.length === 0);
     const note = hasOff
       ? style.dim(
-          "\n\nOne that is off is used once PI_SEARCH_WEB_BACKENDS lists it or tools.json enables it.",
+          '\n\nA search provider that is off is used once PI_SEARCH_WEB_BACKENDS lists it or tools.json enables it.\nFor the others, see "northstar capabilities".',
         )
       : "";
     return columns([["PROVIDER", "FOR", "STATE", "BUDGET", "LATEST CALLS"].map(style.bold), ...rows]) + note;

@@ -70,13 +70,14 @@ function guided(tool: Tool, { tools }: Settings): Tool {
 
 export function toolCapabilities({ settings }: { settings: Settings }): Capability[] {
   const enabled = settings.get(NATIVE_TOOLS);
-  return toolNames.map((name) => ({
-    name: `${name} tool`,
-    available: enabled.includes(name) && !isVetoed(name, settings),
-    detail: isVetoed(name, settings)
-      ? "deepResearch.enabled is false in tools.json"
-      : enabled.includes(name)
-        ? "offered to the model"
-        : `switch it on in /tools, or add it to ${NATIVE_TOOLS.name}`,
+  const offered = "offered to the model";
+  const byState = Map.groupBy(toolNames, (name) => {
+    if (isVetoed(name, settings)) return "deepResearch.enabled is false in tools.json";
+    return enabled.includes(name) ? offered : `switch them on in /tools, or add them to ${NATIVE_TOOLS.name}`;
+  });
+  return [...byState].map(([detail, names]) => ({
+    name: `tools (${names.join(", ")})`,
+    available: detail === offered,
+    detail,
   }));
 }

@@ -10,7 +10,7 @@ export const BUILT_BINARY: string = fileURLToPath(
   new URL("broker/target/release/northstar-broker", packageRoot),
 );
 
-export const HOW_TO_BUILD = `Install Rust (rustup.rs) and run "npm run build:local" in a clone of Northstar. If that is not this installation, set ${BROKER_BINARY.name} to its broker/target/release/northstar-broker.`;
+export const HOW_TO_BUILD = `Install Rust (rustup.rs) and run "npm run build:local" in ${fileURLToPath(packageRoot)}, again after each upgrade. If you can't write there, build in a copy and set ${BROKER_BINARY.name} to its broker/target/release/northstar-broker.`;
 
 export function findBinary(settings: Settings, cwd: string): string {
   const path = resolvePath(settings.get(BROKER_BINARY) ?? BUILT_BINARY, settings, cwd);

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import * as v from "valibot";
 import type { Settings } from "../config/settings.ts";
 import { Failure, messageOf } from "../failure.ts";
+import { HOW_TO_BUILD } from "./binary.ts";
 import { failureOf, REPLIES, WireError } from "./protocol.ts";
 import { type Project, rootOf } from "./settings.ts";
 
@@ -139,6 +140,6 @@ function parseReply<Schema extends v.GenericSchema>(schema: Schema, body: string
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema as v.GenericSchema), body);
   if (parsed.success) return parsed.output;
   throw new Failure("broker_protocol", `The broker's reply is unreadable: ${parsed.issues[0].message}.`, {
-    hint: "Rebuild it with npm run build:local, and restart it.",
+    hint: `${HOW_TO_BUILD} Then restart it.`,
   });
 }

@@ -5,7 +5,7 @@ import { geminiRoutes } from "./watchers.ts";
 export function videoCapabilities({ programs, settings }: Context): Capability[] {
   const { video, youtube } = settings.tools;
   const { api, web } = geminiRoutes(settings);
-  return [
+  const needs = [
     {
       name: "read local videos and take their frames",
       available: video?.enabled !== false && programs.has(FFMPEG) && programs.has(FFPROBE),
@@ -22,4 +22,5 @@ export function videoCapabilities({ programs, settings }: Context): Capability[]
       detail: `takes ${VIDEO_GEMINI.name}=1, and Gemini's API or Gemini Web enabled`,
     },
   ];
+  return needs.map((entry) => (entry.available ? { ...entry, detail: "ready" } : entry));
 }

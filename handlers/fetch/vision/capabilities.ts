@@ -1,7 +1,14 @@
-import type { Capability, Context } from "../../command.ts";
-import { DESTINATION_HINT, destinationsOf } from "./index.ts";
+import type { Capability, Context, ProviderUse } from "../../command.ts";
+import { DESTINATION_HINT, DESTINATIONS, destinationsOf } from "./index.ts";
 import { hostSees } from "./picture.ts";
 import { FETCH_DESCRIBE, PDF_CLOUD_RENDER, PDFTOPPM, TESSERACT } from "./settings.ts";
+
+export function visionProviders({ settings }: Context): ProviderUse[] {
+  return DESTINATIONS.map(({ service, isOptedIn }) => ({
+    service: service(settings),
+    inUse: isOptedIn(settings),
+  }));
+}
 
 export function visionCapabilities(context: Context): Capability[] {
   const { settings, programs } = context;

@@ -1,5 +1,6 @@
 import type { Settings } from "../../../runtime/config/settings.ts";
 import { Failure } from "../../../runtime/failure.ts";
+import type { Service } from "../../../runtime/providers/provider.ts";
 import type { Context } from "../../command.ts";
 import type { Picture } from "../../shared/document.ts";
 
@@ -21,6 +22,8 @@ export interface Destination {
   /** The media types that it takes. */
   takes: readonly string[];
   isOptedIn(settings: Settings): boolean;
+  /** The service that the settings choose for it. */
+  service(settings: Settings): Service;
   ask(prompt: string, pictures: readonly Picture[], context: Context): Promise<Answer>;
 }
 

@@ -45,7 +45,15 @@ export const DIRECT: GeminiAccess = {
 /** The way that the settings choose. It checks no opt-in: that is for the caller. */
 export async function geminiAccess(context: Context): Promise<GeminiAccess> {
   const { settings } = context;
-  if (settings.get(USE_VERTEX)) return throughVertex(context);
+  return settings.get(USE_VERTEX) ? throughVertex(context) : withKey(settings);
+}
+
+/** The service alone, which takes no signing in. */
+export function geminiService(settings: Settings): Service {
+  return settings.get(USE_VERTEX) ? vertex(settings.get(VERTEX_LOCATION)) : withKey(settings).service;
+}
+
+function withKey(settings: Settings): GeminiAccess {
   const base = settings.get(GEMINI_BASE_URL);
   return base ? throughGateway(new URL(base), settings) : DIRECT;
 }
@@ -74,11 +82,15 @@ async function throughVertex(context: Context): Promise<GeminiAccess> {
   const { googleHeaders } = await import("../../../runtime/google-credentials.ts");
   const headers = await googleHeaders(settings.get(GOOGLE_CREDENTIALS), context);
   return {
-    service: { name: "vertex", base: `https://${vertexHost(location)}`, diagnose },
+    service: vertex(location),
     headers: () => headers,
     models: `/v1/projects/${encodeURIComponent(project)}/locations/${location}/publishers/google/models`,
     hasFiles: false,
   };
+}
+
+function vertex(location: string): Service {
+  return { name: "vertex", base: `https://${vertexHost(location)}`, diagnose };
 }
 
 export function vertexHost(location: string): string {

@@ -10,7 +10,7 @@ import {
   noAnswer,
   VISION_TIMEOUT_MS,
 } from "./destination.ts";
-import { type GeminiAccess, geminiAccess } from "./gemini-access.ts";
+import { type GeminiAccess, geminiAccess, geminiService } from "./gemini-access.ts";
 import { GEMINI_ENABLED, GEMINI_MODEL } from "./settings.ts";
 
 export type Part =
@@ -90,6 +90,7 @@ export const gemini: Destination = {
   name: "gemini",
   takes: ["image/png", "image/jpeg", "image/webp", "image/heic"],
   isOptedIn: (settings) => settings.get(GEMINI_ENABLED),
+  service: geminiService,
   ask(prompt, pictures, context) {
     const inline = pictures.map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
     return askGemini({ parts: [{ text: prompt }, ...inline] }, context);

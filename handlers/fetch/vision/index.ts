@@ -15,8 +15,10 @@ export type Source = Pick<SnapshotDraft, "url" | "finalUrl" | "private">;
 
 export const DESTINATION_HINT = `Set ${COMPAT_BASE_URL.name} and ${COMPAT_MODEL.name}, or ${GEMINI_ENABLED.name}=1 with a Gemini key.`;
 
+export const DESTINATIONS: readonly Destination[] = [openAiCompatible, gemini];
+
 export function destinationsOf(settings: Settings): Destination[] {
-  return [openAiCompatible, gemini].filter((destination) => destination.isOptedIn(settings));
+  return DESTINATIONS.filter((destination) => destination.isOptedIn(settings));
 }
 
 /**

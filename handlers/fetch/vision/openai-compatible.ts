@@ -47,15 +47,19 @@ export const openAiCompatible: Destination = {
   name: NAME,
   takes: ["image/png", "image/jpeg", "image/webp", "image/gif"],
   isOptedIn: (settings) => settings.get(COMPAT_BASE_URL) !== undefined,
+  service: endpoint,
   async ask(prompt, pictures, context) {
     const model = context.settings.get(COMPAT_MODEL);
     if (!model) {
       throw new Failure("not_configured", `${NAME}: It has no model.`, { hint: `Set ${COMPAT_MODEL.name}.` });
     }
-    const provider = { ...chatCompletion, keyOptional: isOnLoopback(context.settings) };
-    return callProvider(provider, { model, prompt, pictures }, context, VISION_TIMEOUT_MS);
+    return callProvider(endpoint(context.settings), { model, prompt, pictures }, context, VISION_TIMEOUT_MS);
   },
 };
+
+function endpoint(settings: Settings): typeof chatCompletion {
+  return { ...chatCompletion, keyOptional: isOnLoopback(settings) };
+}
 
 function toPart({ mimeType, data }: Picture): object {
   return { type: "image_url", image_url: { url: `data:${mimeType};base64,${data}` } };
