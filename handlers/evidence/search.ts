@@ -95,10 +95,13 @@ function indexTerms(text: string): string[] {
 }
 
 async function updateIndex({ store, progress, signal }: Context): Promise<void> {
-  for (let done = 0, batch = 1; batch > 0; done += batch) {
-    batch = store.library.indexMore(indexTerms);
+  let indexed = 0;
+  for (;;) {
+    const batch = store.library.indexMore(indexTerms);
     if (batch === 0) return;
-    progress(`Indexed ${count(done + batch, "new page")}`);
+    indexed += batch;
+    progress(`Indexed ${count(indexed, "new page")}`);
+    // Indexing is synchronous, so a cancellation can arrive only between batches.
     await new Promise((resume) => setTimeout(resume));
     signal.throwIfAborted();
   }

@@ -11,6 +11,8 @@ import { Input } from "./deep/input.ts";
 import { questionOf } from "./deep/question.ts";
 import { Checked, markdownReport } from "./deep/report.ts";
 
+const MAYBE_BILLED = ["timeout", "network_error", "upstream_error", "malformed_reply"];
+
 const Output = v.object({
   report: v.pipe(v.string(), v.description("In `reportFormat`")),
   ...Checked.entries,
@@ -87,8 +89,6 @@ export default defineCommand({
     return [{ name: "deep research", available: !lacking, detail: lacking ?? "Exa, paid by the call" }];
   },
 });
-
-const MAYBE_BILLED = ["timeout", "network_error", "upstream_error", "malformed_reply"];
 
 /** What would switch it on again, if it is off. */
 function offSwitch(settings: Settings): string | undefined {

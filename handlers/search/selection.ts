@@ -59,21 +59,10 @@ export function selectProviders(
   query?: SearchQuery,
 ): Selection {
   const { settings } = context;
-  const listed = [
-    ...new Set(
-      (requested.length > 0 ? requested : settings.get(WEB_BACKENDS)).flatMap(
-        (name) => providerNamed(name) ?? [],
-      ),
-    ),
-  ];
-  const candidates =
-    listed.length > 0
-      ? listed
-      : preferred(
-          searchProviders.filter((provider) => isEligible(provider, settings)),
-          context,
-          query,
-        );
+  const named = requested.length > 0 ? requested : settings.get(WEB_BACKENDS);
+  const listed = [...new Set(named.flatMap((name) => providerNamed(name) ?? []))];
+  const eligible = searchProviders.filter((provider) => isEligible(provider, settings));
+  const candidates = listed.length > 0 ? listed : preferred(eligible, context, query);
   const keyless = searchProviders
     .filter(
       (provider) =>
@@ -103,7 +92,8 @@ function isEligible(provider: SearchProvider, settings: Settings): boolean {
 }
 
 function fusedCount({ tools: { combine, defaultProvider = "auto" } }: Settings): number {
-  if (!(combine ? (combine.enabled ?? true) : defaultProvider === "auto")) return 1;
+  const fuses = combine ? (combine.enabled ?? true) : defaultProvider === "auto";
+  if (!fuses) return 1;
   return combine?.mode === "all" ? Infinity : (combine?.targetBackends ?? FUSED_PROVIDERS);
 }
 
@@ -129,6 +119,7 @@ function preferred(
       0.2 * Math.min(1, recent.meanItems / (query?.limit ?? 8))
     );
   };
+  // Performance is at most 1, so it only orders providers that the default and the category leave equal.
   const merit = (provider: SearchProvider): number =>
     (provider === first ? 4 : 0) +
     (query?.category && provider.filters.categories?.includes(query.category) ? 2 : 0) +

@@ -1,11 +1,12 @@
 import { Failure } from "../../runtime/failure.ts";
-import { missingSettings, settingsOf } from "../../runtime/providers/provider.ts";
+import { settingsOf } from "../../runtime/providers/provider.ts";
 import type { SnapshotDraft } from "../../runtime/store/snapshots.ts";
-import { type Capability, type Context, defineCommand, type Reply, type Style } from "../command.ts";
+import { type Context, defineCommand, type Reply, type Style } from "../command.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
 import { renderPassage } from "../shared/document.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { renderListItem, type SearchResult, SearchResults } from "../shared/records.ts";
+import { capabilities } from "./capabilities.ts";
 import { withContent } from "./content.ts";
 import { delegatedSearch, type Search } from "./delegate.ts";
 import { gather, PROVIDER_TIMEOUT_MS } from "./gather.ts";
@@ -151,35 +152,4 @@ function outcomeOf(searches: (Search | Failure)[], { results }: SearchResults): 
     return "partial";
   if (outcomes.includes("degraded")) return "degraded";
   return results.length > 0 ? "success" : "empty";
-}
-
-function capabilities(context: Context): Capability[] {
-  const { settings } = context;
-  const { candidates, wanted } = selectProviders(context);
-  const exa = searchProviders
-    .filter(({ name }) => name === "exa")
-    .flatMap((provider) => missingSettings(provider, settings));
-  const keyless = settings.get(KEYLESS_FALLBACK);
-  return [
-    ...candidates.map(({ name }, place) => ({
-      name: `search with ${name}`,
-      available: true,
-      detail: place < wanted ? "in use" : "stands in when another fails",
-    })),
-    {
-      name: `${searchProviders.length - candidates.length} more search providers`,
-      available: false,
-      detail: '"northstar providers --all" says what each needs',
-    },
-    {
-      name: "keyless stand-ins for DuckDuckGo",
-      available: keyless,
-      detail: keyless ? "on" : `set ${KEYLESS_FALLBACK.name}=1`,
-    },
-    {
-      name: "code search",
-      available: exa.length === 0,
-      detail: exa.length === 0 ? "through exa" : "set EXA_API_KEY",
-    },
-  ];
 }

@@ -32,6 +32,7 @@ const FACTS = (
   "unread tags note last_post url_overridden_by_dest"
 ).split(" ");
 const LONG_TEXTS = ["headline", "about", "experience", "education"];
+const Seconds = v.pipe(v.number(), v.minValue(1), v.maxValue(1e11));
 const Quoted = v.object({ author: v.string(), text: v.string() });
 
 export function toItem(row: Row, { kind, page, url, cutAt = Infinity }: Shape): Item {
@@ -72,5 +73,3 @@ export function toItem(row: Row, { kind, page, url, cutAt = Infinity }: Shape): 
     facts: factsOf({ ...stated, ...(isPerson ? { joined: published } : { when: !published && when }) }),
   };
 }
-
-const Seconds = v.pipe(v.number(), v.minValue(1), v.maxValue(1e11));
