@@ -3,9 +3,9 @@ import type { Context } from "../command.ts";
 import type { CitedPassage } from "../shared/claims/shapes.ts";
 import { warnAll } from "../shared/nested.ts";
 import { passagesOf, rankPassages } from "../shared/passages.ts";
+import type { Problem } from "../shared/problem.ts";
 import { pageIdentity } from "../shared/url.ts";
 import type { Haul } from "./lanes.ts";
-import type { Problem } from "./shapes.ts";
 import { coverage, keywordsOf } from "./wording.ts";
 
 /** Shares of a question's keywords: in a passage that bears on it, and in one that seems to answer it. */

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import type { Result } from "../../runtime/result.ts";
 import { ReadDocuments } from "../shared/document.ts";
+import { Problem } from "../shared/problem.ts";
 import { webUrl } from "../shared/url.ts";
-import { Problem, Warning } from "./shapes.ts";
+import { Warning } from "./shapes.ts";
 import { keywordsOf } from "./wording.ts";
 import type { Work } from "./work.ts";
 

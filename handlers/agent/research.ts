@@ -1,4 +1,5 @@
 import { combinedFailure } from "../shared/failures.ts";
+import type { Problem } from "../shared/problem.ts";
 import { count } from "../shared/text.ts";
 import { EFFORT } from "./bounds.ts";
 import type { Contents } from "./compose.ts";
@@ -9,7 +10,7 @@ import { gather } from "./gather.ts";
 import { inert } from "./inert.ts";
 import { Pilot } from "./pilot.ts";
 import { settle } from "./settle.ts";
-import type { Ending, Problem } from "./shapes.ts";
+import type { Ending } from "./shapes.ts";
 import type { Work } from "./work.ts";
 import { writeClaims } from "./write.ts";
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { CitedPassage } from "../shared/claims/shapes.ts";
+import { Problem } from "../shared/problem.ts";
 import { Usage } from "./bounds.ts";
 
 export const JobId = v.pipe(
@@ -8,14 +9,6 @@ export const JobId = v.pipe(
   v.description("A run's id"),
 );
 export const EXAMPLE_ID = "a_1f0c9a7be214d3c8";
-
-export const Problem = v.object({
-  code: v.string(),
-  message: v.string(),
-  retryable: v.boolean(),
-  hint: v.optional(v.string()),
-});
-export type Problem = v.InferOutput<typeof Problem>;
 
 export const Warning = v.object({ code: v.string(), message: v.string() });
 

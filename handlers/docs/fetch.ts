@@ -6,7 +6,7 @@ import type { Warning } from "../../runtime/result.ts";
 import { type Context, defineCommand } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
-import { readStored } from "../shared/keep.ts";
+import { keepDocument } from "../shared/keep.ts";
 import { warnAll } from "../shared/nested.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
 import { readOn } from "../shared/steps.ts";
@@ -52,20 +52,9 @@ export default defineCommand({
     const doubts = doubtsAbout(target, input.libraryId);
     warnAll(doubts, context);
     const url = `${pageOf(taggedId(target))}?${new URLSearchParams({ topic: query })}`;
-    const { responseId } = context.store.snapshots.save([
-      {
-        kind: "page",
-        variant: "context7",
-        url,
-        finalUrl: url,
-        // In the title, the version goes wherever the text is shown again.
-        title: `${target.id} ${labelOf(target)}`,
-        contentType: "text/markdown",
-        status: "complete",
-        content: markdown,
-      },
-    ]);
-    const data = await readStored(responseId, context, { maxChars });
+    // In the title, the version goes wherever the text is shown again.
+    const title = `${target.id} ${labelOf(target)}`;
+    const data = await keepDocument({ url, title, content: markdown }, "context7", context, { maxChars });
     return {
       data: { ...data, libraryId: target.id, version: target.version, pinned: target.pinned },
       outcome: doubts.length > 0 ? "degraded" : markdown ? "success" : "empty",

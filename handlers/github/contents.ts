@@ -14,7 +14,7 @@ const MAX_FOLDER_ENTRIES = 1000;
 
 const Entry = v.object({ type: v.string(), name: v.string(), path: v.string(), size: v.number() });
 
-export const File = v.object({
+const File = v.object({
   ...Entry.entries,
   sha: v.string(),
   html_url: maybe(v.string()),
@@ -23,7 +23,7 @@ export const File = v.object({
   target: maybe(v.string()),
   submodule_git_url: maybe(v.string()),
 });
-export type File = v.InferOutput<typeof File>;
+type File = v.InferOutput<typeof File>;
 
 export const Contents = v.union([v.array(Entry), File]);
 export type Contents = v.InferOutput<typeof Contents>;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Command, Step, Style } from "../command.ts";
 import { ReadDocument } from "../shared/document.ts";
-import { ListItem, renderListItem } from "../shared/records.ts";
+import { keptFields, ListItem, renderListItem } from "../shared/records.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
 import { readOn } from "../shared/steps.ts";
 import { groupDigits, joinFacts, type Part } from "../shared/text.ts";
@@ -24,7 +24,6 @@ const Envelope = v.object({
   nextCursor: v.optional(v.string()),
   nextInput: v.optional(v.pipe(v.record(v.string(), v.unknown()), v.description("The input that goes on"))),
 });
-const Kept = v.object({ ...ListItem.entries, sourceId: v.string(), providers: v.array(v.string()) });
 
 export type Listing<Row> = v.InferOutput<typeof Envelope> & { results: Row[] };
 
@@ -38,7 +37,7 @@ export function listing<Fields extends v.ObjectEntries>(
 ) => Pick<Command<unknown, Listing<Item<Fields>>>, "id" | "output" | "settings" | "render" | "nextSteps"> {
   const output: v.GenericSchema = v.object({
     ...Envelope.entries,
-    results: v.array(v.object({ ...Kept.entries, ...fields })),
+    results: v.array(v.object({ ...ListItem.entries, ...keptFields, ...fields })),
   });
   const renderItem = (item: Item<Fields>, index: number, style: Style): string =>
     [renderListItem(item, index, style), joinFacts(factsOf(item))].filter(Boolean).join("\n   ");

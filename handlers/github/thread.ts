@@ -39,7 +39,7 @@ export const Topic = v.object({
 type Topic = v.InferOutput<typeof Topic>;
 
 /** A comment, a review, or a comment on a line. */
-export const Remark = v.object({
+const Remark = v.object({
   user: User,
   body: text,
   author_association: text,

@@ -5,6 +5,7 @@ import { type Context, defineCommand } from "../command.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import { listOf, words } from "../shared/fields.ts";
+import { Problem } from "../shared/problem.ts";
 import { groupDigits, oneLine, shorten } from "../shared/text.ts";
 import { DIFFBOT_TIMEOUT_MS } from "../shared/vendors/diffbot.ts";
 import { dql, MAX_QUERY_CHARS } from "../shared/vendors/diffbot-dql.ts";
@@ -17,9 +18,7 @@ const AT_ONCE = 4;
 const Probe = v.object({
   query: v.string(),
   count: v.optional(v.pipe(v.number(), v.description("Matches or rows. An ASK counts 1 or 0."))),
-  error: v.optional(
-    v.object({ code: v.string(), message: v.string(), retryable: v.boolean(), hint: v.optional(v.string()) }),
-  ),
+  error: v.optional(Problem),
 });
 
 export default defineCommand({

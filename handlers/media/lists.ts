@@ -3,7 +3,7 @@ import type { Context, Reply, Step, Style } from "../command.ts";
 import { decodeCursor, encodeCursor } from "../shared/cursor.ts";
 import { oneOf, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
-import { renderListItem } from "../shared/records.ts";
+import { keptFields, renderListItem } from "../shared/records.ts";
 import { nextPage } from "../shared/steps.ts";
 import { joinFacts, snippetOf } from "../shared/text.ts";
 import { platforms } from "./platforms.ts";
@@ -22,7 +22,7 @@ export const VideoList = v.object({
   platform: v.picklist(PLATFORMS),
   query: v.optional(v.string()),
   limit: v.number(),
-  results: v.array(v.object({ ...Video.entries, sourceId: v.string(), providers: v.array(v.string()) })),
+  results: v.array(v.object({ ...Video.entries, ...keptFields })),
   nextCursor: v.optional(v.string()),
 });
 type VideoList = v.InferOutput<typeof VideoList>;

@@ -3,6 +3,7 @@ import type { Context, Reply, Step } from "../command.ts";
 import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
+import { keptFields } from "../shared/records.ts";
 import { nextPage } from "../shared/steps.ts";
 import { snippetOf } from "../shared/text.ts";
 import { toBibtex } from "./bibtex.ts";
@@ -19,7 +20,7 @@ export const fields = {
   bibtex: flag("Export as BibTeX"),
 };
 
-export const KeptWork = v.object({ ...Work.entries, sourceId: v.string(), providers: v.array(v.string()) });
+export const KeptWork = v.object({ ...Work.entries, ...keptFields });
 
 export const WorkList = v.object({
   responseId: v.string(),

@@ -13,7 +13,7 @@ const PERFORMANCE_WINDOW_MS = 60_000;
 
 const names = searchProviders.map(({ name }) => name);
 
-export const providerNamed = (given: string): SearchProvider | undefined =>
+const providerNamed = (given: string): SearchProvider | undefined =>
   searchProviders.find(({ name, aliases = [] }) => [name, ...aliases].includes(given.trim().toLowerCase()));
 
 export const ProviderName = v.pipe(

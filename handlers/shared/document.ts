@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Style } from "../command.ts";
+import { Problem } from "./problem.ts";
 
 export const Passage = v.object({
   text: v.pipe(v.string(), v.description("Exactly the span from start to end of the stored document")),
@@ -65,9 +66,7 @@ export const ReadDocument = v.object({
   sha256: v.pipe(v.string(), v.description("Of the whole stored text, as UTF-8")),
   fetchedAt: v.string(),
   cached: v.optional(v.pipe(v.boolean(), v.description("Served from the store, with no request"))),
-  error: v.optional(
-    v.object({ code: v.string(), message: v.string(), retryable: v.boolean(), hint: v.optional(v.string()) }),
-  ),
+  error: v.optional(Problem),
 });
 export type ReadDocument = v.InferOutput<typeof ReadDocument>;
 

@@ -1,10 +1,9 @@
-import { type ErrorInfo, Failure } from "../../runtime/failure.ts";
-
-type Cause = Pick<ErrorInfo, "code" | "message" | "retryable"> & { hint?: string | undefined };
+import { Failure } from "../../runtime/failure.ts";
+import type { Problem } from "./problem.ts";
 
 /** One failure that gives each cause. It keeps their code if they share one. */
-export function combinedFailure(causes: readonly Cause[], mixedCode: string): Failure {
-  const distinct = (pick: (cause: Cause) => string | undefined): string[] =>
+export function combinedFailure(causes: readonly Problem[], mixedCode: string): Failure {
+  const distinct = (pick: (cause: Problem) => string | undefined): string[] =>
     [...new Set(causes.map(pick))].filter((text) => text !== undefined);
   const [code = mixedCode, ...others] = distinct((cause) => cause.code);
   const sentences = distinct(({ message }) => (/[.?!]$/.test(message) ? message : `${message}.`));

@@ -7,7 +7,7 @@ import { htmlToMarkdown } from "./html-to-markdown.ts";
 import { count, oneLine, shorten } from "./text.ts";
 import { webUrl } from "./url.ts";
 
-export interface FeedEntry {
+interface FeedEntry {
   title: string;
   /** The feed's own address, if the entry has none. */
   url: string;

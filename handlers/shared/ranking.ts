@@ -8,7 +8,7 @@ const GRAM = 4;
  * BM25 scores of `texts` for `query`. A word matches as itself, by its stem, and by its runs of four letters, which
  * is what finds compounds and inflections in any language. Texts that share no word or stem score 0.
  */
-export function scoreTexts(texts: readonly string[], query: string): number[] {
+function scoreTexts(texts: readonly string[], query: string): number[] {
   const features = new Map<string, { weight: number; counts: Map<number, number> }>();
   for (const term of new Set(termsOf(query))) {
     for (const [key, weight] of featuresOf(term)) {

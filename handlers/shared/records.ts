@@ -13,6 +13,9 @@ export const ListItem = v.object({
 });
 export type ListItem = v.InferOutput<typeof ListItem>;
 
+/** What `keepRecords` adds to a record. */
+export const keptFields = { sourceId: v.string(), providers: v.array(v.string()) };
+
 export const SearchResult = v.object({
   ...ListItem.entries,
   sourceId: v.string(),

@@ -1,12 +1,13 @@
 import * as v from "valibot";
 import type { Style } from "../command.ts";
+import { keptFields } from "../shared/records.ts";
 import { Item } from "./item.ts";
 
 export const Output = v.object({
   responseId: v.string(),
   backend: v.string(),
   private: v.pipe(v.boolean(), v.description("Read with your login, so not stored")),
-  results: v.array(v.object({ ...Item.entries, sourceId: v.string(), providers: v.array(v.string()) })),
+  results: v.array(v.object({ ...Item.entries, ...keptFields })),
   nextCursor: v.optional(v.string()),
   request: v.optional(
     v.pipe(v.record(v.string(), v.unknown()), v.description("The arguments that nextCursor goes with")),

@@ -1,16 +1,11 @@
 import type { Model } from "../../../runtime/model.ts";
 import type { Context } from "../../command.ts";
-import { checkClaim, judgeClaim } from "../../shared/claims/check.ts";
-import { hasCheckableParts } from "../../shared/claims/mismatches.ts";
+import { checkClaim, judgeClaim, literalVerdict } from "../../shared/claims/check.ts";
 import type { VerifiedClaim } from "../../shared/claims/report.ts";
 import type { CheckedClaim } from "../../shared/claims/shapes.ts";
 import type { Source } from "../../shared/claims/source.ts";
-import { tokensOf } from "../../shared/claims/tokens.ts";
 import type { Citation } from "./citations.ts";
 import type { CitedPage, CitedPages } from "./sources.ts";
-
-/** Fewer words than this, such as a bare link's title, are in the source by chance. */
-const MIN_QUOTED_TOKENS = 4;
 
 export async function verifyCitation(
   { claim, line, urls, undefinedLabels }: Citation,
@@ -61,9 +56,9 @@ export async function verifyCitation(
 
 const sourcesOf = (pages: CitedPage[]): Source[] => pages.flatMap(({ source }) => source ?? []);
 
-function verdictOf({ claim, verdict, mismatches }: CheckedClaim): VerifiedClaim["verdict"] {
+function verdictOf(checked: CheckedClaim): VerifiedClaim["verdict"] {
+  const { verdict, mismatches } = checked;
   if (mismatches.length > 0) return "mismatch";
   if (verdict === "supported" || verdict === "contradicted") return verdict;
-  if (verdict === "quoted" && tokensOf(claim).length >= MIN_QUOTED_TOKENS) return verdict;
-  return hasCheckableParts(claim) ? "matched" : "unchecked";
+  return literalVerdict(checked);
 }

@@ -4,7 +4,7 @@ import { webUrl } from "../../shared/url.ts";
 const BIBLIOGRAPHY_HEADING =
   /^\W*(?:references?|sources?|citations?|bibliography|works cited|(?:foot|end)?notes)\W*$/i;
 
-export function* descendants(node: Nodes): Generator<Nodes> {
+function* descendants(node: Nodes): Generator<Nodes> {
   yield node;
   if ("children" in node) for (const child of node.children) yield* descendants(child);
 }

@@ -7,7 +7,7 @@ import { statedDay } from "../../shared/dates.ts";
 import { oneLine } from "../../shared/text.ts";
 import { addressOf, type ListRequest, type Video, type VideoPage } from "../video.ts";
 
-export const YOUTUBE_API_KEY = apiKey("YOUTUBE_API_KEY", "YouTube's Data API");
+const YOUTUBE_API_KEY = apiKey("YOUTUBE_API_KEY", "YouTube's Data API");
 
 const Refusal = v.object({
   error: v.object({ message: v.string(), errors: v.optional(v.array(v.object({ reason: v.string() })), []) }),

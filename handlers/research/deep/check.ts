@@ -1,10 +1,8 @@
 import type { Snapshot } from "../../../runtime/store/snapshots.ts";
 import type { Context } from "../../command.ts";
-import { checkClaim } from "../../shared/claims/check.ts";
-import { hasCheckableParts } from "../../shared/claims/mismatches.ts";
+import { checkClaim, literalVerdict } from "../../shared/claims/check.ts";
 import { describeMismatch } from "../../shared/claims/shapes.ts";
 import { Source } from "../../shared/claims/source.ts";
-import { tokensOf } from "../../shared/claims/tokens.ts";
 import { draftOf } from "../../shared/keep.ts";
 import { oneLine, shorten } from "../../shared/text.ts";
 import { pageIdentity, pageUrl, webUrl } from "../../shared/url.ts";
@@ -12,8 +10,6 @@ import type { ExaReply } from "./exa.ts";
 import type { Checked, Finding, Removal } from "./report.ts";
 import { BARE_URL, type Statement, statementsOf } from "./statements.ts";
 
-/** Fewer words than this are in a source by chance. */
-const MIN_QUOTED_TOKENS = 4;
 const EXCERPT_CHARS = 400;
 const COPY_NOTE = {
   code: "third_party_copy",
@@ -60,13 +56,12 @@ function judge({ field, text, grounding, links }: Statement, copies: Copies): Fi
   if (sources.length === 0 || links.some((url) => !copies.of(url)))
     return { field, text, reason: "It cites a page that Exa returned no text of." };
 
-  const claim = text.replace(BARE_URL, "");
-  const { verdict, mismatches, passages } = checkClaim(claim, sources);
+  const checked = checkClaim(text.replace(BARE_URL, ""), sources);
+  const { mismatches, passages } = checked;
   if (mismatches.length > 0) return { field, text, reason: mismatches.map(describeMismatch).join(" ") };
-  if (verdict === "quoted" && tokensOf(claim).length >= MIN_QUOTED_TOKENS)
-    return { field, text, verdict, sourceIds: passages.map(({ sourceId }) => sourceId) };
-  const sourceIds = sources.map(({ snapshot }) => snapshot.sourceId);
-  return { field, text, verdict: hasCheckableParts(claim) ? "matched" : "unchecked", sourceIds };
+  const verdict = literalVerdict(checked);
+  const holders = verdict === "quoted" ? passages : sources.map(({ snapshot }) => snapshot);
+  return { field, text, verdict, sourceIds: holders.map(({ sourceId }) => sourceId) };
 }
 
 /** Indexes a copy only once it is cited: most of a hundred never are. */

@@ -27,7 +27,7 @@ const Item: v.GenericSchema<unknown, Item> = v.object({
   children: list(v.lazy(() => Item)),
 });
 
-export const hackerNewsItem: Provider<string, Item> = {
+const hackerNewsItem: Provider<string, Item> = {
   ...algolia,
   request: (id) => ({ path: `/api/v1/items/${id}` }),
   parse: (reply) => reply.json(Item),

@@ -4,7 +4,7 @@ import type { Context } from "../../command.ts";
 import { ask } from "../ask.ts";
 import { rankPassages } from "../passages.ts";
 import { shorten } from "../text.ts";
-import { mismatchesOf, quotationsOf } from "./mismatches.ts";
+import { hasCheckableParts, mismatchesOf, quotationsOf } from "./mismatches.ts";
 import type { CheckedClaim } from "./shapes.ts";
 import type { Source } from "./source.ts";
 import { tokensOf } from "./tokens.ts";
@@ -13,6 +13,8 @@ const PASSAGES_SHOWN = 3;
 const MAX_JUDGED_PASSAGE_CHARS = 4000;
 /** A word or two is found in any text, and so verifies nothing. */
 const MIN_PROOF_TOKENS = 3;
+/** A claim of fewer words, such as a bare link's title, is in a source by chance. */
+const MIN_QUOTED_TOKENS = 4;
 
 /** What can be told of a claim with no model. Shared words never earn more than `unclear`. */
 export function checkClaim(claim: string, sources: readonly Source[]): CheckedClaim {
@@ -38,6 +40,12 @@ export function checkClaim(claim: string, sources: readonly Source[]): CheckedCl
     passages,
     mismatches: mismatchesOf(claim, sources),
   };
+}
+
+/** How far a cited sentence with no mismatches is borne out by its words alone. */
+export function literalVerdict({ claim, verdict }: CheckedClaim): "quoted" | "matched" | "unchecked" {
+  if (verdict === "quoted" && tokensOf(claim).length >= MIN_QUOTED_TOKENS) return verdict;
+  return hasCheckableParts(claim) ? "matched" : "unchecked";
 }
 
 type Cited = CheckedClaim["passages"][number];

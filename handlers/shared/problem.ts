@@ -1,0 +1,10 @@
+import * as v from "valibot";
+
+/** A failure's `info`, where it is part of a command's data. */
+export const Problem = v.object({
+  code: v.string(),
+  message: v.string(),
+  retryable: v.boolean(),
+  hint: v.optional(v.string()),
+});
+export type Problem = v.InferOutput<typeof Problem>;
