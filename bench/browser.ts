@@ -8,8 +8,9 @@ import { dispatch } from "../handlers/dispatch.ts";
 import { requireCommand } from "../handlers/domains.ts";
 import { textForModel } from "../handlers/present.ts";
 import { stripControls } from "../handlers/shared/text.ts";
+import type { Call } from "../runtime/ports.ts";
 import type { Result } from "../runtime/result.ts";
-import { type Call, Runtime } from "../runtime/runtime.ts";
+import { Runtime } from "../runtime/runtime.ts";
 import { htmlOf, labelledPages, NO_CORPUS } from "./corpus.ts";
 import { type Figure, scratchFolder } from "./measure.ts";
 

@@ -1,5 +1,5 @@
 import { Failure } from "../runtime/failure.ts";
-import type { Ports } from "../runtime/runtime.ts";
+import type { Ports } from "../runtime/ports.ts";
 
 const OPERATOR_CHOOSES = "the operator chooses that";
 export const IGNORED_FIELDS: ReadonlyMap<string, string> = new Map([

@@ -3,8 +3,9 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Authority } from "../runtime/authority.ts";
 import { Failure } from "../runtime/failure.ts";
 import type { Model } from "../runtime/model.ts";
+import type { Call } from "../runtime/ports.ts";
 import { failedResult, isUsageError, type Result } from "../runtime/result.ts";
-import { type Call, Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
+import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import { dispatch, unknownCommand } from "./dispatch.ts";
 
 /** What a host can set for the whole app, or for one request as the third argument of `app.request`. */

@@ -1,10 +1,10 @@
 import type * as v from "valibot";
 import type { Setting } from "../runtime/config/setting.ts";
 import type { Failure } from "../runtime/failure.ts";
+import type { Ports } from "../runtime/ports.ts";
 import type { Program } from "../runtime/programs.ts";
 import type { Service } from "../runtime/providers/provider.ts";
 import type { Outcome, Result } from "../runtime/result.ts";
-import type { Ports } from "../runtime/runtime.ts";
 
 /** What a nested call gets less of than its caller has. */
 export interface Limits {

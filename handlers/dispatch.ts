@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { Failure } from "../runtime/failure.ts";
+import type { Call, Ports } from "../runtime/ports.ts";
 import { failedResult, type Result } from "../runtime/result.ts";
-import type { Call, Ports, Runtime } from "../runtime/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { admit } from "./admission.ts";
 import type { Command, Context } from "./command.ts";
 import { commandIds, loadCommand } from "./domains.ts";

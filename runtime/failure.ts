@@ -66,3 +66,9 @@ export function messageOf(error: unknown): string {
 export function explain({ message, hint }: { message: string; hint?: string | null | undefined }): string {
   return `${message} ${hint ?? ""}`.trim();
 }
+
+/** A wait as a hint words it, rounded up. */
+export function duration(ms: number): string {
+  if (ms < 120_000) return `${Math.ceil(ms / 1000)} s`;
+  return ms < 7_200_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 3_600_000)} h`;
+}

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { resolvePath } from "./config/places.ts";
 import { Failure, messageOf } from "./failure.ts";
+import type { Ports } from "./ports.ts";
 import { type Program, Programs } from "./programs.ts";
-import type { Ports } from "./runtime.ts";
 
 export const GIT: Program = {
   name: "git",

@@ -3,10 +3,10 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
 import { Failure, messageOf } from "./failure.ts";
+import type { Ports } from "./ports.ts";
 import { callProvider } from "./providers/call.ts";
 import type { Provider } from "./providers/provider.ts";
 import { replyFailure } from "./providers/reply.ts";
-import type { Ports } from "./runtime.ts";
 
 const ORIGIN = "https://oauth2.googleapis.com";
 const SCOPE = "https://www.googleapis.com/auth/cloud-platform";

@@ -1,35 +1,20 @@
 import { join } from "node:path";
-import type { AgentRuns } from "./agent-runs.ts";
-import type { Authority } from "./authority.ts";
-import type { BrokerClient } from "./broker/client.ts";
-import type { Project } from "./broker/settings.ts";
-import { type BrowserPort, Browsers } from "./browser/port.ts";
+import { Browsers } from "./browser/port.ts";
 import { Ledger } from "./budgets/ledger.ts";
-import { ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
-import { type Environment, knowsAgentDir, loadSettings } from "./config/load.ts";
-import { type Places, placesOf, resolvePath } from "./config/places.ts";
+import { AGENT_DIR, ALLOW_RANGES, STATE_DIR, STORE_MAX_MB } from "./config/core.ts";
+import { type Environment, loadSettings } from "./config/load.ts";
+import { leadsTo, type Places, placesOf, resolvePath } from "./config/places.ts";
 import type { Settings } from "./config/settings.ts";
-import type { Login } from "./cookies/login.ts";
-import { Desktop, type DesktopPort } from "./desktop/desktop.ts";
+import type { Desktop } from "./desktop/desktop.ts";
 import { Files } from "./files.ts";
 import { createHttpClient } from "./http/client.ts";
 import { concealProxyLogins } from "./http/proxy.ts";
-import type { HttpClient, HttpOptions, HttpReply, HttpRequest } from "./http/types.ts";
-import type { Locked } from "./lockfiles/locked.ts";
-import {
-  chosenModel,
-  loadModel,
-  type Model,
-  type ModelChoice,
-  type OpenModel,
-  type Steerer,
-  steerer,
-} from "./model.ts";
+import type { HttpClient, HttpOptions } from "./http/types.ts";
+import { chosenModel, loadModel, type Model, type ModelChoice, steerer } from "./model.ts";
 import { version } from "./package.ts";
-import type { PdfPort } from "./pdf.ts";
+import type { Call, Ports } from "./ports.ts";
 import type { Preferences } from "./preferences.ts";
 import { Programs } from "./programs.ts";
-import type { Attempt, Warning } from "./result.ts";
 import { Databases } from "./store/storage.ts";
 import { Store } from "./store/store.ts";
 
@@ -39,54 +24,6 @@ export interface RuntimeOptions {
   /** Replaces the HTTP transport, DNS included. URL and literal-address checks still apply. */
   fetch?: HttpOptions["fetch"];
   cwd?: string | undefined;
-}
-
-/** What one call brings with it, and passes on to the calls that it makes. */
-export interface Call {
-  authority: Authority;
-  /** Fires on cancellation and at the deadline. */
-  signal: AbortSignal;
-  progress(message: string): void;
-  /** The host's own model, such as Pi's active one. */
-  hostModel?: Model | undefined;
-  /** The host's way to the operator's steering model. Where there is one, `hostModel` never steers. */
-  openSteeringModel?: OpenModel | undefined;
-  /** Keeps `model()` from giving one, for a caller that counts its own model calls. */
-  withoutModel?: boolean | undefined;
-  /** Asks a person, where there is one. */
-  confirm?: ((question: string) => Promise<boolean>) | undefined;
-  /** Made by another command, with arguments that may come from a page. */
-  nested: boolean;
-}
-
-/** All that a handler gets from outside. */
-export interface Ports extends Call {
-  settings: Settings;
-  places: Places;
-  store: Store;
-  ledger: Ledger;
-  files: Files;
-  programs: Programs;
-  browser: BrowserPort;
-  http(request: HttpRequest): Promise<HttpReply>;
-  isPublicHost: HttpClient["isPublicHost"];
-  extractPdf: PdfPort;
-  /** Cua Driver, started on first use. Throws unless desktop control is switched on. */
-  desktop(): Promise<DesktopPort>;
-  /** A client of the project's broker. It never starts one. */
-  broker(project: Project): Promise<BrokerClient>;
-  /** The cookies that the user imported for a provider. A remote caller gets none. */
-  login(provider: string): Promise<Login | undefined>;
-  /** The version that the project's lockfile holds for one of these package names. */
-  lockedVersion(names: readonly string[]): Promise<Locked | undefined>;
-  /** The host's model, or else the one that the operator set, if either exists. */
-  model(): Promise<Model | undefined>;
-  /** The model that steers the research agent, if one may, and why or why not. */
-  steering(): Promise<Steerer>;
-  agentRuns(): Promise<AgentRuns>;
-  attempts: Attempt[];
-  warnings: Warning[];
-  warn(code: string, message: string): void;
 }
 
 /** An edit to a settings file takes effect after this long at most. */
@@ -104,7 +41,6 @@ export class Runtime {
   readonly #places: Places;
   readonly #databases: Databases;
   readonly #ledger: Ledger;
-  readonly #desktop: Desktop;
   readonly #browsers: Browsers;
   /** By allowed ranges, so that a connection never outlives its permission. */
   readonly #clients = new Map<string, HttpClient>();
@@ -112,6 +48,7 @@ export class Runtime {
   #loadedAt = Date.now();
   #edition = settingsEdition;
   #model: Model | undefined;
+  #desktop: Desktop | undefined;
 
   static async start(options: RuntimeOptions): Promise<Runtime> {
     const { env, cwd = process.cwd() } = options;
@@ -124,13 +61,12 @@ export class Runtime {
     this.#places = places;
     this.#options = options;
     this.#browsers = new Browsers({ sharesNetwork: !options.fetch });
-    this.#desktop = new Desktop(places.stateDir);
     this.#databases = new Databases(
       join(places.stateDir, "store.db"),
       settings.get(STORE_MAX_MB) * 1024 * 1024,
     );
     const oldLedger =
-      !options.env || knowsAgentDir(settings)
+      !options.env || leadsTo(AGENT_DIR, settings)
         ? join(places.agentDir, "cache", "pi-tools", "usage.json")
         : undefined;
     this.#ledger = new Ledger(join(places.stateDir, "usage.db"), oldLedger);
@@ -174,7 +110,11 @@ export class Runtime {
           places: this.#places,
           warn,
         }),
-      desktop: () => this.#desktop.open(settings, call.signal),
+      desktop: async () => {
+        const { Desktop } = await import("./desktop/desktop.ts");
+        this.#desktop ??= new Desktop(this.#places.stateDir);
+        return this.#desktop.open(settings, call.signal);
+      },
       broker: async (project) =>
         (await import("./broker/client.ts")).clientFor(project, settings, this.#places.cwd, call.signal),
       lockedVersion: async (names) =>
@@ -196,7 +136,7 @@ export class Runtime {
     for (const client of this.#clients.values()) client.close();
     this.#databases.close();
     this.#ledger.close();
-    void this.#desktop.close();
+    void this.#desktop?.close();
     await this.#browsers.close();
   }
 
@@ -212,11 +152,7 @@ export class Runtime {
 
   async #preferences(settings: Settings): Promise<Preferences> {
     const { readPreferences } = await import("./preferences.ts");
-    // An embedder's own environment must lead to the file, or the user's model would be called unasked.
-    const mayRead =
-      !this.#options.env ||
-      settings.find(STATE_DIR) ||
-      settings.find({ name: "HOME", aliases: ["USERPROFILE"] });
+    const mayRead = !this.#options.env || leadsTo(STATE_DIR, settings);
     return mayRead ? readPreferences(this.#places.stateDir) : {};
   }
 

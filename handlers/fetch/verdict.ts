@@ -1,5 +1,4 @@
-import { Failure } from "../../runtime/failure.ts";
-import { duration } from "../../runtime/providers/turn.ts";
+import { duration, Failure } from "../../runtime/failure.ts";
 import type { DocumentStatus } from "../../runtime/store/snapshots.ts";
 import type { Body } from "./body.ts";
 

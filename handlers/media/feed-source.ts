@@ -1,6 +1,5 @@
-import { Failure } from "../../runtime/failure.ts";
+import { duration, Failure } from "../../runtime/failure.ts";
 import type { HttpReply } from "../../runtime/http/types.ts";
-import { duration } from "../../runtime/providers/turn.ts";
 import { decodeText } from "../../runtime/text.ts";
 import type { Context } from "../command.ts";
 import { parseHtml } from "../shared/html/tree.ts";

@@ -1,8 +1,7 @@
 import * as v from "valibot";
 import { accountOf, budgetOf, describeBudget } from "../../runtime/budgets/spend.ts";
-import { Failure } from "../../runtime/failure.ts";
+import { duration, Failure } from "../../runtime/failure.ts";
 import { keyOf, missingSettings, type Service } from "../../runtime/providers/provider.ts";
-import { duration } from "../../runtime/providers/turn.ts";
 import { type Context, defineCommand } from "../command.ts";
 import { flag } from "../shared/fields.ts";
 import { ProviderState } from "../shared/provider-state.ts";

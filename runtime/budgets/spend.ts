@@ -1,8 +1,8 @@
 import type { Settings } from "../config/settings.ts";
 import type { Budget } from "../config/tools-schema.ts";
 import { Failure, messageOf } from "../failure.ts";
+import type { Ports } from "../ports.ts";
 import { optionsOf, type Provider, type Service } from "../providers/provider.ts";
-import type { Ports } from "../runtime.ts";
 import type { HardBudget } from "./ledger.ts";
 
 const WARNING_SHARE = 0.8;

@@ -4,13 +4,15 @@ import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../failure.ts";
 import { packageRoot } from "../package.ts";
 import { AGENT_DIR, ENV_PATH, MAPPING_PATH } from "./core.ts";
-import { placesOf, resolvePath } from "./places.ts";
+import { leadsTo, placesOf, resolvePath } from "./places.ts";
 import type { OptionalSetting } from "./setting.ts";
 import { type Layer, layerOf, Settings } from "./settings.ts";
 
 const MAX_FILE_BYTES = 1_000_000;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** With `env` given, the only files read are those that it leads to, and the project's tools.json. */
 export async function loadSettings(cwd: string, env?: Environment): Promise<Settings> {
@@ -33,7 +35,9 @@ export async function loadSettings(cwd: string, env?: Environment): Promise<Sett
   }
 
   const { stateDir, projectTools, globalTools } = placesOf(settings, cwd);
-  const files = [projectTools, ...(!env || knowsAgentDir(settings) ? [globalTools] : [])].filter(existsSync);
+  const files = [projectTools, ...(!env || leadsTo(AGENT_DIR, settings) ? [globalTools] : [])].filter(
+    existsSync,
+  );
   if (files.length > 0) {
     const [{ readToolsFiles }, { isApproved }] = await Promise.all([
       import("./tools-file.ts"),
@@ -52,16 +56,13 @@ export async function loadSettings(cwd: string, env?: Environment): Promise<Sett
   return settings;
 }
 
-export function knowsAgentDir(settings: Settings): boolean {
-  return settings.find({ name: AGENT_DIR.name, aliases: ["HOME", "USERPROFILE"] }) !== undefined;
-}
-
+/** UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell writes. */
 export async function readSettingsFile(file: string): Promise<string> {
-  const { decodeText } = await import("../text.ts");
   try {
     const { size } = statSync(file);
     if (size > MAX_FILE_BYTES) throw new Error(`it has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`);
-    return decodeText(readFileSync(file));
+    const bytes = readFileSync(file);
+    return new TextDecoder(UTF_16_MARKS[bytes.toString("hex", 0, 2)] ?? "utf-8").decode(bytes);
   } catch (error) {
     throw new Failure("invalid_setting", `Can't read ${file}: ${messageOf(error)}.`, {
       hint: "Check that it is the right file, and that you may read it.",

@@ -3,10 +3,11 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as v from "valibot";
 import { STATE_DIR } from "../config/core.ts";
+import { leadsTo } from "../config/places.ts";
 import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
+import type { Ports } from "../ports.ts";
 import { replaceFile } from "../replace-file.ts";
-import type { Ports } from "../runtime.ts";
 import { Cookie } from "./cookie.ts";
 import { Login } from "./login.ts";
 import { COOKIE_STALE_MS } from "./settings.ts";
@@ -67,9 +68,7 @@ export async function openLogin(
   provider: string,
   { authority, settings, places, warn }: Pick<Ports, "authority" | "settings" | "places" | "warn">,
 ): Promise<Login | undefined> {
-  // An embedder's own environment must lead to the file, or the user's login would be used unasked.
-  const mayRead = settings.find(STATE_DIR) || settings.find({ name: "HOME", aliases: ["USERPROFILE"] });
-  if (authority === "remote" || !mayRead) return undefined;
+  if (authority === "remote" || !leadsTo(STATE_DIR, settings)) return undefined;
   const saved = await new Jar(places.stateDir).read(provider);
   if (!saved) return undefined;
   if (isStale(saved, settings)) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { withinBudget } from "../budgets/spend.ts";
-import { Failure } from "../failure.ts";
-import type { Ports } from "../runtime.ts";
+import { duration, Failure } from "../failure.ts";
+import type { Ports } from "../ports.ts";
 import { recordAttempt } from "./attempt.ts";
 import {
   type Account,
@@ -15,7 +15,7 @@ import {
   type Service,
 } from "./provider.ts";
 import { defaultHint, replyFailure, toProviderReply } from "./reply.ts";
-import { awaitTurn, coolDownAfter, duration } from "./turn.ts";
+import { awaitTurn, coolDownAfter } from "./turn.ts";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const RETRY_DELAY_MS = 250;

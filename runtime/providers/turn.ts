@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Failure } from "../failure.ts";
-import type { Ports } from "../runtime.ts";
+import { duration, Failure } from "../failure.ts";
+import type { Ports } from "../ports.ts";
 import type { Service } from "./provider.ts";
 
 const DEFAULT_COOL_DOWN_MS: Record<string, number> = { rate_limited: 30_000, quota_exceeded: 300_000 };
@@ -35,11 +35,6 @@ export function coolDownAfter(failure: Failure, service: Service, ports: Ports):
   const reason = ports.settings.redact(failure.message);
   ports.store.pacing.startCoolDown(service.name, { until: Date.now() + ms, code: failure.code, reason });
   return ms;
-}
-
-export function duration(ms: number): string {
-  if (ms < 120_000) return `${Math.ceil(ms / 1000)} s`;
-  return ms < 7_200_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 3_600_000)} h`;
 }
 
 function assertNotCooling({ name }: Service, { store }: Ports): void {

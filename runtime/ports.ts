@@ -1,0 +1,66 @@
+import type { AgentRuns } from "./agent-runs.ts";
+import type { Authority } from "./authority.ts";
+import type { BrokerClient } from "./broker/client.ts";
+import type { Project } from "./broker/settings.ts";
+import type { BrowserPort } from "./browser/port.ts";
+import type { Ledger } from "./budgets/ledger.ts";
+import type { Places } from "./config/places.ts";
+import type { Settings } from "./config/settings.ts";
+import type { Login } from "./cookies/login.ts";
+import type { DesktopPort } from "./desktop/desktop.ts";
+import type { Files } from "./files.ts";
+import type { HttpClient, HttpReply, HttpRequest } from "./http/types.ts";
+import type { Locked } from "./lockfiles/locked.ts";
+import type { Model, OpenModel, Steerer } from "./model.ts";
+import type { PdfPort } from "./pdf.ts";
+import type { Programs } from "./programs.ts";
+import type { Attempt, Warning } from "./result.ts";
+import type { Store } from "./store/store.ts";
+
+/** What one call brings with it, and passes on to the calls that it makes. */
+export interface Call {
+  authority: Authority;
+  /** Fires on cancellation and at the deadline. */
+  signal: AbortSignal;
+  progress(message: string): void;
+  /** The host's own model, such as Pi's active one. */
+  hostModel?: Model | undefined;
+  /** The host's way to the operator's steering model. Where there is one, `hostModel` never steers. */
+  openSteeringModel?: OpenModel | undefined;
+  /** Keeps `model()` from giving one, for a caller that counts its own model calls. */
+  withoutModel?: boolean | undefined;
+  /** Asks a person, where there is one. */
+  confirm?: ((question: string) => Promise<boolean>) | undefined;
+  /** Made by another command, with arguments that may come from a page. */
+  nested: boolean;
+}
+
+/** All that a handler gets from outside. */
+export interface Ports extends Call {
+  settings: Settings;
+  places: Places;
+  store: Store;
+  ledger: Ledger;
+  files: Files;
+  programs: Programs;
+  browser: BrowserPort;
+  http(request: HttpRequest): Promise<HttpReply>;
+  isPublicHost: HttpClient["isPublicHost"];
+  extractPdf: PdfPort;
+  /** Cua Driver, started on first use. Throws unless desktop control is switched on. */
+  desktop(): Promise<DesktopPort>;
+  /** A client of the project's broker. It never starts one. */
+  broker(project: Project): Promise<BrokerClient>;
+  /** The cookies that the user imported for a provider. A remote caller gets none. */
+  login(provider: string): Promise<Login | undefined>;
+  /** The version that the project's lockfile holds for one of these package names. */
+  lockedVersion(names: readonly string[]): Promise<Locked | undefined>;
+  /** The host's model, or else the one that the operator set, if either exists. */
+  model(): Promise<Model | undefined>;
+  /** The model that steers the research agent, if one may, and why or why not. */
+  steering(): Promise<Steerer>;
+  agentRuns(): Promise<AgentRuns>;
+  attempts: Attempt[];
+  warnings: Warning[];
+  warn(code: string, message: string): void;
+}
