@@ -1,27 +1,21 @@
-import { defineSetting, integer } from "../../runtime/config/setting.ts";
 import { withoutPassword } from "../../runtime/config/settings.ts";
+import type { AuthProfile } from "../../runtime/cookies/settings.ts";
 import { Failure } from "../../runtime/failure.ts";
-import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import type { Context } from "../command.ts";
 import { pageUrl, webUrl } from "../shared/url.ts";
 import { type Body, download, openFile } from "./body.ts";
+import { readCached } from "./cache.ts";
 import { type Extracted, extract } from "./extract.ts";
 import { readGitHubFile } from "./github-file.ts";
 import type { ReadInput } from "./input.ts";
 import { EXTERNAL_FETCH, SCRAPLING } from "./processors/settings.ts";
-import { failedReading, type Reading, toSeenReading } from "./reading.ts";
+import { failedReading, type Origin, type Reading, toSeenReading } from "./reading.ts";
 import { withRendering } from "./render.ts";
 import { readThroughService } from "./routes.ts";
 import { profileFor, readSignedIn } from "./signed-in.ts";
 import { fragmentOf, resolveTarget } from "./target.ts";
 import { httpFailure } from "./verdict.ts";
 import { readVideo, withStandIn } from "./video/index.ts";
-
-export const CACHE_SECONDS = defineSetting({
-  name: "NORTHSTAR_CACHE_SECONDS",
-  description: "How long a page is served from the store before it is read again.",
-  schema: integer(0, 31_536_000, 900),
-});
 
 const MAX_FORWARDS = 4;
 const WORTH_ANOTHER_READER = ["blocked", "rate_limited", "needs_javascript", "upstream_error"];
@@ -37,48 +31,57 @@ export async function readLive(target: string, input: ReadInput, context: Contex
     if (typeof place !== "string") url = pageUrl(place);
     const video = await readVideo(place, input, context);
     if (video) return video;
-    if (typeof place === "string") {
-      if (input.render)
-        context.warn("ignored_argument", "`render` was ignored: it applies only to web pages.");
-      const body = await openFile(place, context);
-      return await toSeenReading(body, await extract(body, input, context), { url: body.url, variant });
-    }
+    if (typeof place === "string") return await readFile(place, variant, input, context);
     const profile = profileFor(place, context);
-    if (profile) {
-      if (input.render)
-        context.warn("ignored_argument", "`render` was ignored: signed-in reads run no scripts.");
-      const origin = { url, variant: `${variant} profile=${profile.name}`.trim() };
-      const snapshot =
-        profile.cache && !input.fresh ? await fromCache(url, origin.variant, context) : undefined;
-      const reading = snapshot
-        ? { snapshot, cached: true }
-        : await readSignedIn(place, profile, origin, input, context);
-      return { ...reading, fragment: fragmentOf(place) };
-    }
-    const signedIn = place.username !== "" || place.password !== "";
-    const cached =
-      input.fresh || input.render || signedIn ? undefined : await fromCache(url, variant, context);
-    const file = cached || signedIn ? undefined : await readGitHubFile({ url, variant }, input, context);
-    if (file) return { ...file, fragment: fragmentOf(place) };
-
-    const served = cached
-      ? { snapshot: cached, cached: true }
-      : variant === "" && !signedIn && !input.render
-        ? await readThroughService(place, url, context)
-        : undefined;
-    if (served) return { ...(await withStandIn(served, place, context)), fragment: fragmentOf(place) };
-
-    const [body, extracted] = await readPage(place, input, context);
-    const direct = await toSeenReading(body, extracted, { url, variant, private: signedIn || undefined });
-    const own = await withRendering(direct, place, input, context);
-    const reading = mayRescue(own, input, context)
-      ? await (await import("./processors/rescue.ts")).rescue(own, place, input, context)
-      : own;
+    const reading = profile
+      ? await readWithProfile(place, profile, { url, variant }, input, context)
+      : await readWeb(place, { url, variant }, input, context);
     return { ...reading, fragment: fragmentOf(place) };
   } catch (error) {
     context.signal.throwIfAborted();
     return failedReading(Failure.from(error), { url, variant });
   }
+}
+
+async function readFile(path: string, variant: string, input: ReadInput, context: Context): Promise<Reading> {
+  if (input.render) context.warn("ignored_argument", "`render` was ignored: it applies only to web pages.");
+  const body = await openFile(path, context);
+  return toSeenReading(body, await extract(body, input, context), { url: body.url, variant });
+}
+
+async function readWithProfile(
+  place: URL,
+  profile: AuthProfile,
+  { url, variant }: Origin,
+  input: ReadInput,
+  context: Context,
+): Promise<Reading> {
+  if (input.render) context.warn("ignored_argument", "`render` was ignored: signed-in reads run no scripts.");
+  const origin = { url, variant: `${variant} profile=${profile.name}`.trim() };
+  const cached = profile.cache && !input.fresh ? await readCached(origin, context) : undefined;
+  return cached ?? readSignedIn(place, profile, origin, input, context);
+}
+
+/** From the first that has it: the store, the service's API, or the page itself. */
+async function readWeb(place: URL, origin: Origin, input: ReadInput, context: Context): Promise<Reading> {
+  const hasLogin = place.username !== "" || place.password !== "";
+  if (hasLogin) return readDirect(place, { ...origin, private: true }, input, context);
+
+  const cached = input.fresh || input.render ? undefined : await readCached(origin, context);
+  if (cached) return withStandIn(cached, place, context);
+  const file = await readGitHubFile(origin, input, context);
+  if (file) return file;
+  const served =
+    origin.variant === "" && !input.render && (await readThroughService(place, origin.url, context));
+  return served ? withStandIn(served, place, context) : readDirect(place, origin, input, context);
+}
+
+/** By plain HTTP, then in a browser or by an outside processor if that falls short. */
+async function readDirect(place: URL, origin: Origin, input: ReadInput, context: Context): Promise<Reading> {
+  const [body, extracted] = await readPage(place, input, context);
+  const own = await withRendering(await toSeenReading(body, extracted, origin), place, input, context);
+  if (!mayRescue(own, input, context)) return own;
+  return (await import("./processors/rescue.ts")).rescue(own, place, input, context);
 }
 
 /** No other reader can give the bytes as sent, or chosen pages of a PDF. */
@@ -113,15 +116,4 @@ async function readPage(first: URL, input: ReadInput, context: Context): Promise
   throw new Failure("too_many_redirects", `It forwards more than ${MAX_FORWARDS} times.`, {
     hint: "Use another source.",
   });
-}
-
-async function fromCache(url: string, variant: string, context: Context): Promise<Snapshot | undefined> {
-  const { store, settings, nested } = context;
-  const snapshot = store.snapshots.latest(url, variant);
-  if (!snapshot || snapshot.warnings?.some(({ code }) => code === "broken")) return undefined;
-  if (snapshot.sight && !nested && snapshot.sight !== (await import("./vision/sight.ts")).sightOf(context))
-    return undefined;
-  return Date.now() - Date.parse(snapshot.fetchedAt) < settings.get(CACHE_SECONDS) * 1000
-    ? snapshot
-    : undefined;
 }
