@@ -36,8 +36,8 @@ const SEEING = { name: "test/eyes", takesImages: true };
 let folder: string;
 let clip: string;
 beforeAll(() => {
-  if (!isInstalled("ffmpeg")) return;
   folder = mkdtempSync(join(tmpdir(), "northstar-"));
+  if (!isInstalled("ffmpeg")) return;
   clip = join(folder, "clip.mp4");
   const pixels = [0, 1, 2].flatMap((lit) => [0, 1, 2].map((channel) => (channel === lit ? 255 : 0)));
   const args = "-v error -f rawvideo -pix_fmt rgb24 -s 1x1 -r 1/4 -i - -s 64x48 -c:v mpeg4".split(" ");

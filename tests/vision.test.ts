@@ -12,6 +12,8 @@ import { needsPrograms } from "./support/programs.ts";
 import { readShared, sharedTest } from "./support/shared.ts";
 import { pathWith, pngOf, scanOf, seeing, visionWorld } from "./support/vision.ts";
 
+needsPrograms("pdftoppm");
+
 const PNG = pngOf("Hello");
 const INVOICE = scanOf("The invoice total is 4821 euros");
 const SCAN = buildPdf([INVOICE]);
@@ -143,7 +145,7 @@ describe("images", () => {
 });
 
 describe("scans", { timeout: 120_000 }, () => {
-  needsPrograms("pdftoppm", "tesseract");
+  needsPrograms("tesseract");
 
   test.each(["node", "deno"] as const)("Tesseract reads them on %s, and nothing leaves", async (runtime) => {
     const { base, on, sent } = await visionWorld(FILES);

@@ -5,6 +5,7 @@ import { callCommand } from "../../handlers/client.ts";
 import { scratch, testApp } from "./app.ts";
 import { send, sendJson, serve } from "./loopback.ts";
 import { buildPdf, draw } from "./pdf.ts";
+import { isInstalled } from "./programs.ts";
 
 export const completion = (content: string) => ({
   choices: [{ message: { content }, finish_reason: "stop" }],
@@ -13,10 +14,13 @@ export const generation = (text: string) => ({
   candidates: [{ content: { parts: [{ text }] }, finishReason: "STOP" }],
 });
 
+/** Empty without pdftoppm, so that files which draw as they load can still be skipped. */
 const drawn = (text: string, ...format: string[]) =>
-  execFileSync("pdftoppm", ["-r", "144", "-W", "1224", "-H", "304", ...format, "-"], {
-    input: buildPdf([draw(text, 72, 100, "plain", 20)]),
-  });
+  !isInstalled("pdftoppm")
+    ? Buffer.alloc(0)
+    : execFileSync("pdftoppm", ["-r", "144", "-W", "1224", "-H", "304", ...format, "-"], {
+        input: buildPdf([draw(text, 72, 100, "plain", 20)]),
+      });
 
 export const pngOf = (text: string) => drawn(text, "-png");
 
