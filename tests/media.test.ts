@@ -284,6 +284,13 @@ describe("Bilibili", () => {
     expect(stdout + stderr).toContain(`fetch https://www.bilibili.com/video/${BV} --offset`);
   });
 
+  test("read says how to go on with a long transcript", async () => {
+    const subtitle = { items: [{ from: 0, content: "你好 ".repeat(20_000) }] };
+    const { run } = bili({ ok: true, data: { video, subtitle, warnings: [] } });
+    const url = `https://www.bilibili.com/video/${BV}`;
+    expect((await run("media", "read", url)).stderr).toContain(`fetch ${url} --offset`);
+  });
+
   test("subtitles that could not be read are not called absent", async () => {
     const { json } = bili({
       ok: true,

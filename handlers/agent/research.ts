@@ -1,3 +1,4 @@
+import { explain } from "../../runtime/failure.ts";
 import { combinedFailure } from "../shared/failures.ts";
 import type { Problem } from "../shared/problem.ts";
 import { count } from "../shared/text.ts";
@@ -58,8 +59,8 @@ export async function research(work: Work): Promise<Ending> {
 
   const { findings, removed, unanswered, model } = report;
   const failure = findings.length > 0 ? undefined : error;
-  for (const { code, message, hint = "" } of failure ? [] : Object.values(dossier.failures).flat())
-    context.warn(code, `${message} ${hint}`.trim());
+  const setbacks = failure ? [] : Object.values(dossier.failures).flat();
+  for (const problem of setbacks) context.warn(problem.code, explain(problem));
   return {
     outcome: outcomeOf(report, pilot),
     error: failure,

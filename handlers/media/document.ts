@@ -1,4 +1,7 @@
+import type { Step } from "../command.ts";
+import type { ReadDocuments } from "../shared/document.ts";
 import type { ApiDocument } from "../shared/keep.ts";
+import { byUrl } from "./target.ts";
 import { type Cue, clock, factsOf, type Transcript, type Video } from "./video.ts";
 
 /** A time on every cue would cost more tokens than its words, and split each sentence that one might quote. */
@@ -17,6 +20,16 @@ export function transcriptDocument(video: Video, transcript: Transcript): ApiDoc
     ...detailsDocument(video, heading, ...paragraphsOf(transcript.cues)),
     private: transcript.private,
   };
+}
+
+/** Bilibili's subtitles are private, so their id ends with the process, and only the address leads back to them. */
+export function restOfTranscript({ responseId, documents }: ReadDocuments): Step[] {
+  return documents.flatMap(({ url, nextOffset: offset }) => {
+    const source = byUrl(url)?.platform === "bilibili" ? { urls: [url] } : { responseId };
+    return offset === undefined
+      ? []
+      : { label: "Go on", commandId: "fetch.read", input: { ...source, offset } };
+  });
 }
 
 function originOf({ automatic }: Transcript): string {

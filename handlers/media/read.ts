@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import type { DocumentStatus } from "../../runtime/store/snapshots.ts";
 import { type Context, defineCommand, type Reply } from "../command.ts";
 import { ReadDocuments } from "../shared/document.ts";
 import { draftOf, keepDocument } from "../shared/keep.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
-import { detailsDocument, transcriptDocument } from "./document.ts";
+import { detailsDocument, restOfTranscript, transcriptDocument } from "./document.ts";
 import { platforms } from "./platforms.ts";
 import { byUrl, type Target, urlField } from "./target.ts";
 import { addressOf, type Video } from "./video.ts";
@@ -39,15 +39,13 @@ export default defineCommand({
 
     const { video, failure } = read;
     if (failure.code !== "no_transcript") return failed(failure, target, video, context);
-    context.warn(
-      failure.code,
-      `What is said in the video was not read. ${failure.message} ${failure.hint ?? ""}`.trim(),
-    );
+    context.warn(failure.code, `What is said in the video was not read. ${explain(failure)}`);
     const document = detailsDocument(video ?? untitled(target), `No transcript. ${failure.message}`);
     return { data: await keepDocument({ ...document, partial: true }, VARIANT, context), outcome: "partial" };
   },
 
   render: renderDocuments,
+  nextSteps: restOfTranscript,
 });
 
 /** A bot check guards the player, but seldom the video's details. */

@@ -5,7 +5,7 @@ import { ReadDocuments } from "../shared/document.ts";
 import { wholeNumber } from "../shared/fields.ts";
 import { keepDocument } from "../shared/keep.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
-import { transcriptDocument } from "./document.ts";
+import { restOfTranscript, transcriptDocument } from "./document.ts";
 import { platforms } from "./platforms.ts";
 import { targetFields, targetOf } from "./target.ts";
 import { PLATFORMS } from "./video.ts";
@@ -60,14 +60,7 @@ export default defineCommand({
     return renderDocuments(data, style) + note;
   },
 
-  nextSteps: ({ responseId, platform, documents }) =>
-    documents.flatMap(({ url, nextOffset: offset }) => {
-      // Bilibili's subtitles are private, so their id ends with the process.
-      const source = platform === "bilibili" ? { urls: [url] } : { responseId };
-      return offset === undefined
-        ? []
-        : { label: "Go on", commandId: "fetch.read", input: { ...source, offset } };
-    }),
+  nextSteps: restOfTranscript,
 
   capabilities: () => [
     serving(["details", "transcript", "read"], {
