@@ -11,6 +11,9 @@ import { type MediaType, mediaTypeOf } from "./media-type.ts";
 import type { Look } from "./reading.ts";
 import { NEXT_STEPS } from "./verdict.ts";
 
+/** A tag of four bytes takes a hundred times that in memory, so the limit on bytes is not enough. */
+const MAX_TAGS = 300_000;
+
 export type ReadOptions = Pick<ReadInput, "mode" | "full" | "pages">;
 
 export interface Extracted
@@ -47,7 +50,11 @@ export async function extract(body: Body, options: ReadOptions, context: Context
 
 async function extractHtml(html: string, { url }: Body, { full }: ReadOptions): Promise<Extracted> {
   const { readHtml } = await import("./html/read.ts");
-  const { markdown, anchors, verdict, recovered, ...details } = readHtml(html, { url, full });
+  const [excess] = html.length > MAX_TAGS * 3 ? html.matchAll(/<\/?[a-z]/gi).drop(MAX_TAGS) : [];
+  const { markdown, anchors, verdict, recovered, ...details } = readHtml(html.slice(0, excess?.index), {
+    url,
+    full,
+  });
   const page = {
     ...details,
     contentType: "text/html",
@@ -67,6 +74,10 @@ async function extractHtml(html: string, { url }: Body, { full }: ReadOptions): 
       failure: new Failure(verdict.status, verdict.reason, { hint: NEXT_STEPS[verdict.status] }),
     };
   if (markdown === "") return { ...page, failure: nothingToRead() };
+  if (excess) {
+    const message = `Only the page's first ${count(MAX_TAGS, "tag")} were read.`;
+    return { ...page, partial: true, warnings: [{ code: "too_large", message }] };
+  }
   const message = "This text comes from data in the page. Its scripts may show more.";
   return recovered ? { ...page, warnings: [{ code: "recovered", message }] } : page;
 }

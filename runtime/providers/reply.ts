@@ -7,6 +7,7 @@ import type { ProviderReply, Service } from "./provider.ts";
 /** A shorter secret could be an ordinary word of a result. */
 const MIN_SECRET_IN_BODY = 8;
 const MAX_DETAIL_CHARS = 200;
+const MAX_DETAIL_DEPTH = 8;
 
 export function toProviderReply({ status, headers, bytes }: HttpReply, settings: Settings): ProviderReply {
   const text = settings.redact(new TextDecoder().decode(bytes), MIN_SECRET_IN_BODY);
@@ -62,13 +63,14 @@ export function defaultHint({ code }: Failure, { name, key }: Service): string |
 }
 
 /** Vendors nest their message under a handful of names. */
-function statedError(body: unknown): string | undefined {
+function statedError(body: unknown, depth = 0): string | undefined {
+  if (depth > MAX_DETAIL_DEPTH) return undefined;
   if (typeof body === "string")
     return body.replace(/\s+/g, " ").trim().slice(0, MAX_DETAIL_CHARS) || undefined;
-  if (Array.isArray(body)) return statedError(body[0]);
+  if (Array.isArray(body)) return statedError(body[0], depth + 1);
   if (typeof body !== "object" || body === null) return undefined;
   const fields = body as Record<string, unknown>;
   return ["message", "detail", "error_message", "error_msg", "msg", "error", "errors", "info"]
-    .map((name) => statedError(fields[name]))
+    .map((name) => statedError(fields[name], depth + 1))
     .find(Boolean);
 }

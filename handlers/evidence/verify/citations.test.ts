@@ -31,3 +31,11 @@ test.each([
   expect(citationsIn(markdown)).toMatchObject(citations);
   expect(citationsIn(markdown.replaceAll("\n", "\r\n"))).toEqual(citationsIn(markdown));
 });
+
+test("a range wider than any list of sources is one undefined label", () => {
+  expect(citationsIn(`It is so [1-999].\n\n[1]: ${A}`)).toMatchObject([{ undefinedLabels: ["[1-999]"] }]);
+});
+
+test("a link whose text is a long run of signs is read", () => {
+  expect(citationsIn(`It is [${"†".repeat(100_000)}a](${A}).`)).toMatchObject([{ urls: [A] }]);
+});

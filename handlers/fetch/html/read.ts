@@ -25,13 +25,19 @@ export interface HtmlReading extends Written, ReturnType<typeof metadataOf> {
 
 /** A slower refresh leaves time to read the page, so the page is the content. */
 const MAX_FORWARD_SECONDS = 10;
+/** Scoring takes over a kilobyte a block, and the menus of such a page are a small part of it. */
+const MAX_SCORED_ELEMENTS = 80_000;
 
 export const parsePage = (html: string): Page => parseHtml(settleStreamedHtml(html));
 
 /** A page's main content as Markdown; with `full`, all that a reader can see. */
 export function readHtml(html: string, { url, full }: { url: string; full?: boolean }): HtmlReading {
   const page = parsePage(html);
-  const write = (from: Page, root: Element, whole = full): Written => {
+  const write = (
+    from: Page,
+    root: Element,
+    whole = full || from.elements.length > MAX_SCORED_ELEMENTS,
+  ): Written => {
     const anchors = new Map<string, number>();
     const content = whole ? { root, omit: new Set<never>() } : chooseContent(from, root, url);
     return { markdown: writeMarkdown(from, content, url, anchors), anchors };
