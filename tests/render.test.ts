@@ -63,6 +63,18 @@ test("a shell is rendered and says so, even from the store", async () => {
   expect(gone.document).toMatchObject({ status: "not_found", finalUrl: expect.stringContaining("/missing") });
 });
 
+test("a page behind the address's own password is rendered, even if that holds a stray %", async () => {
+  const { origin } = await serve(({ url, headers }, response) => {
+    if (headers.authorization !== `Basic ${btoa("me:100%")}`)
+      return response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    return url.pathname === "/api" ? sendJson(response, TEXT) : send(response, "text/html", PAGES["/app"]);
+  });
+  const { call } = testApp({ env: BROWSER_ENV });
+  const { data, warnings } = await call("fetch.read", { url: origin.replace("//", "//me:100%@") });
+  expect(warnings).toMatchObject([{ code: "rendered" }]);
+  expect(data.documents[0].content).toContain(TEXT);
+});
+
 test("render forces it for a page, and is ignored aloud for anything else", async () => {
   const { read } = await setUp();
   expect((await read("/thin")).document.content).not.toContain(TEXT);

@@ -8,6 +8,7 @@ import { type Body, FETCH_TIMEOUT_MS, MAX_TEXT_BYTES } from "./body.ts";
 import { type Extracted, extract } from "./extract.ts";
 import type { ReadInput } from "./input.ts";
 import { type Reading, toReading } from "./reading.ts";
+import { percentDecoded } from "./target.ts";
 
 const EMPTY = ["needs_javascript", "unreadable"];
 const STILL_LOADING: Warning = {
@@ -86,6 +87,6 @@ function toBody({ url, status, html }: RenderedPage): Body {
 
 /** A login in the address would make the page's own requests fail, so it is given apart. */
 function contextFor({ username, password, origin }: URL): ContextOptions {
-  const login = { username: decodeURIComponent(username), password: decodeURIComponent(password), origin };
+  const login = { username: percentDecoded(username), password: percentDecoded(password), origin };
   return { acceptDownloads: false, ...(username + password !== "" && { httpCredentials: login }) };
 }

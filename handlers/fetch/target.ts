@@ -22,7 +22,12 @@ export async function resolveTarget(target: string, { files }: Context): Promise
 export function fragmentOf({ hash }: URL): string | undefined {
   const [name = ""] = hash.slice(1).split(":~:");
   if (/^(?:$|top$|[/!])/.test(name)) return undefined;
-  return new URLSearchParams(`name=${name.replace(/[+&]/g, encodeURIComponent)}`).get("name") ?? undefined;
+  return percentDecoded(name);
+}
+
+/** Unlike `decodeURIComponent`, it takes a stray `%` as itself. */
+export function percentDecoded(text: string): string {
+  return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? "";
 }
 
 function refuse(target: string): never {

@@ -142,7 +142,7 @@ export class Dashboard implements Component {
     try {
       this.#notice = await action(dialogue);
     } catch (error) {
-      this.#notice = note("error", `${explain(Failure.from(error))}`);
+      this.#notice = note("error", explain(Failure.from(error)));
     }
     this.#isBusy = false;
     this.#tui.requestRender();

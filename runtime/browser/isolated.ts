@@ -73,7 +73,7 @@ export class IsolatedBrowser {
 
   async open(
     settings: Settings,
-    options?: ContextOptions,
+    { httpCredentials, ...options }: ContextOptions = {},
     network: Network = SYSTEM_NETWORK,
   ): Promise<BrowserSession> {
     const guard = new AddressGuard(settings.get(ALLOW_RANGES));
@@ -92,6 +92,8 @@ export class IsolatedBrowser {
       });
       context.on("close", release);
       await signIn(context, proxy);
+      // Given any earlier, they would make Playwright turn down the proxy's challenge.
+      if (httpCredentials) await context.setHTTPCredentials(httpCredentials);
       return {
         kind: "isolated",
         context,
