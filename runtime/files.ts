@@ -15,7 +15,6 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Authority } from "./authority.ts";
 import { Failure, messageOf } from "./failure.ts";
-import { replaceFile, unwritable } from "./replace-file.ts";
 
 const MODEL_READABLE = /\.(pdf|png|jpe?g|gif|webp|avif|heic|bmp|tiff?|mp4|m4v|mov|mkv|webm|avi|mpe?g)$/i;
 
@@ -78,6 +77,7 @@ export class Files {
 
   /** Returns the full path. Only the operator may replace a file. */
   async write(path: string, content: string | Uint8Array): Promise<string> {
+    const { replaceFile, unwritable } = await import("./replace-file.ts");
     const file = this.#resolve(path);
     const isOperator = this.#authority === "operator";
     try {

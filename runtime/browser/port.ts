@@ -4,7 +4,6 @@ import type { Settings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import type { Network } from "../http/transport.ts";
 import type { Grant } from "./companion/grant.ts";
-import { companionSession, liveGrant } from "./companion/index.ts";
 import { findBrowser, requireBrowser } from "./find.ts";
 import type { IsolatedBrowser } from "./isolated.ts";
 import type { BrowserSession, ContextOptions } from "./session.ts";
@@ -79,6 +78,7 @@ export class Browsers {
       },
       current: async () => (await this.#companion(settings, warn)) ?? this.#current(settings),
       closeSession: async () => {
+        const { liveGrant } = await import("./companion/index.ts");
         await liveGrant()?.closeSession();
         await this.#closeSession();
       },
@@ -98,6 +98,7 @@ export class Browsers {
 
   async #companion(settings: Settings, warn: Warn): Promise<BrowserSession | undefined> {
     if (!settings.get(BROWSER_AUTOMATION)) return undefined;
+    const { liveGrant } = await import("./companion/index.ts");
     const [before, grant] = [this.#grant, liveGrant()];
     this.#grant = grant;
     if (grant !== before) {
@@ -108,7 +109,7 @@ export class Browsers {
       // Or, after the grant, an action meant for the user's tab would land on an old isolated page.
       if (grant && this.#session) await this.#closeSession();
     }
-    return companionSession(settings);
+    return liveGrant()?.session(settings);
   }
 
   async #current(settings: Settings): Promise<BrowserSession | undefined> {
