@@ -82,7 +82,8 @@ export default defineCommand({
       }
     }
     const failed = claims.filter((claim) => claim.failed).length;
-    if (failed === 0) return { data, outcome: claims.length > 0 ? "success" : "empty" };
+    if (claims.length === 0) return { data, outcome: "empty" };
+    if (failed === 0) return { data, outcome: pages.anyPartial ? "partial" : "success" };
     const hint = "Correct each sentence, or cite a source that holds it.";
     return {
       data,

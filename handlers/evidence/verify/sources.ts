@@ -15,6 +15,8 @@ export interface CitedPage {
 
 /** Reads each cited page at most once in each way: live, or offline from its stored snapshot. */
 export class CitedPages {
+  /** Whether any page was read only in part. */
+  anyPartial = false;
   readonly #pages = new Map<string, Promise<CitedPage>>();
   readonly #offline: boolean;
   readonly #context: Context;
@@ -38,7 +40,7 @@ export class CitedPages {
     const stored = this.#stored(url, full);
     if (this.#offline) {
       return stored
-        ? { url, source: new Source(stored), note: noteOn(stored) }
+        ? { url, source: new Source(stored), note: this.#noteOn(stored) }
         : { url, note: `${url} has no stored snapshot. Verify it online first.` };
     }
     const input = { url: address.href, full, fresh: true, limit: 1 };
@@ -46,7 +48,7 @@ export class CitedPages {
     const live = error ? undefined : this.#context.store.snapshots.get(data?.documents[0]?.sourceId ?? "");
     if (live) {
       const earlier = stored && stored.sha256 !== live.sha256 ? new Source(stored) : undefined;
-      return { url, source: new Source(live), earlier, note: noteOn(live) };
+      return { url, source: new Source(live), earlier, note: this.#noteOn(live) };
     }
     const kept = stored ? ` A snapshot of ${stored.fetchedAt.slice(0, 10)} can be checked offline.` : "";
     return { url, note: `${error?.message ?? `${url} could not be read.`}${kept}` };
@@ -61,8 +63,11 @@ export class CitedPages {
     const entry = versions.find(({ cited }) => cited) ?? versions[0];
     return entry && snapshots.get(entry.sourceId);
   }
-}
 
-function noteOn({ status, url }: Snapshot): string | undefined {
-  return status === "partial" ? `Only part of ${url} could be read.` : undefined;
+  #noteOn({ status, url }: Snapshot): string | undefined {
+    if (status !== "partial") return undefined;
+    this.anyPartial = true;
+    this.#context.warn("source_partial", "Some sources were read only in part; the claims' notes name them.");
+    return `Only part of ${url} could be read.`;
+  }
 }
