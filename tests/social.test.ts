@@ -363,7 +363,12 @@ describe("local programs", () => {
   test("rdt pages by Reddit's own mark", async () => {
     const { read, argsOf } = installed({ rdt: { out: { ok: true, data: listing([post], "t3_p1") } } });
     const { data } = await read("reddit", "get_saved");
-    expect(data.request).toEqual({ platform: "reddit", action: "get_saved", limit: 20 });
+    expect(data.nextInput).toEqual({
+      platform: "reddit",
+      action: "get_saved",
+      limit: 20,
+      cursor: data.nextCursor,
+    });
     await read("reddit", "get_saved", { cursor: data.nextCursor });
     expect(argsOf("rdt")).toEqual(["saved", "--limit=20", "--after=t3_p1", "--json"]);
   });

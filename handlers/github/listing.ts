@@ -3,7 +3,7 @@ import type { Command, Step, Style } from "../command.ts";
 import { ReadDocument } from "../shared/document.ts";
 import { keptFields, ListItem, renderListItem } from "../shared/records.ts";
 import { renderDocuments } from "../shared/render-documents.ts";
-import { readOn } from "../shared/steps.ts";
+import { NextInput, readOn } from "../shared/steps.ts";
 import { groupDigits, joinFacts, type Part } from "../shared/text.ts";
 import { settings } from "./api.ts";
 
@@ -22,7 +22,7 @@ const Envelope = v.object({
   note: v.optional(v.pipe(v.string(), v.description("What the list is, where that is not plain"))),
   private: v.optional(v.boolean()),
   nextCursor: v.optional(v.string()),
-  nextInput: v.optional(v.pipe(v.record(v.string(), v.unknown()), v.description("The input that goes on"))),
+  nextInput: NextInput,
 });
 
 export type Listing<Row> = v.InferOutput<typeof Envelope> & { results: Row[] };

@@ -4,7 +4,7 @@ import { encodeCursor } from "../shared/cursor.ts";
 import { flag, wholeNumber, words } from "../shared/fields.ts";
 import { keepRecords } from "../shared/keep.ts";
 import { keptFields } from "../shared/records.ts";
-import { nextPage } from "../shared/steps.ts";
+import { NextInput, nextPage } from "../shared/steps.ts";
 import { snippetOf } from "../shared/text.ts";
 import { toBibtex } from "./bibtex.ts";
 import type { Found } from "./merge.ts";
@@ -32,9 +32,7 @@ export const WorkList = v.object({
   ),
   total: v.optional(v.number()),
   nextCursor: v.optional(v.string()),
-  continues: v.optional(
-    v.pipe(v.record(v.string(), v.unknown()), v.description("The input that nextCursor goes with")),
-  ),
+  nextInput: NextInput,
   bibtex: v.optional(v.string()),
 });
 export type WorkList = v.InferOutput<typeof WorkList>;
@@ -70,13 +68,14 @@ export function keepPage(
   context: Context,
 ): Reply<WorkList> {
   const found = works.map((work) => ({ ...work, providers: [source] }));
-  const next = nextOffset !== undefined && { nextCursor: encodeCursor(nextOffset, input), continues: input };
+  const cursor = nextOffset === undefined ? undefined : encodeCursor(nextOffset, input);
+  const next = cursor && { nextCursor: cursor, nextInput: { ...input, ...(bibtex && { bibtex }), cursor } };
   return {
     data: { ...keepWorks(found, bibtex, context), total, ...next },
     outcome: works.length > 0 ? "success" : "empty",
   };
 }
 
-export function listSteps(commandId: string, { nextCursor, continues, bibtex }: WorkList): Step[] {
-  return nextPage(commandId, { ...continues, ...(bibtex !== undefined && { bibtex: true }) }, nextCursor);
+export function listSteps(commandId: string, { nextCursor, nextInput }: WorkList): Step[] {
+  return nextPage(commandId, nextInput, nextCursor);
 }

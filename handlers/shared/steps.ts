@@ -1,5 +1,10 @@
+import * as v from "valibot";
 import type { Step } from "../command.ts";
 import type { ReadDocuments } from "./document.ts";
+
+export const NextInput = v.optional(
+  v.pipe(v.record(v.string(), v.unknown()), v.description("The input that goes on")),
+);
 
 /** The step to the rest of a stored document, if it has more. */
 export function readOn({ responseId, documents }: ReadDocuments): Step[] {

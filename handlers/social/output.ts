@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Style } from "../command.ts";
 import { keptFields } from "../shared/records.ts";
+import { NextInput } from "../shared/steps.ts";
 import { Item } from "./item.ts";
 
 export const Output = v.object({
@@ -9,9 +10,7 @@ export const Output = v.object({
   private: v.pipe(v.boolean(), v.description("Read with your login, so not stored")),
   results: v.array(v.object({ ...Item.entries, ...keptFields })),
   nextCursor: v.optional(v.string()),
-  request: v.optional(
-    v.pipe(v.record(v.string(), v.unknown()), v.description("The arguments that nextCursor goes with")),
-  ),
+  nextInput: NextInput,
 });
 export type Output = v.InferOutput<typeof Output>;
 

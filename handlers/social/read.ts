@@ -32,7 +32,7 @@ export default defineCommand({
   programs: PROGRAMS,
   run: readPlatform,
   render,
-  nextSteps: ({ request, nextCursor }) => nextPage("social.read", request, nextCursor),
+  nextSteps: ({ nextInput, nextCursor }) => nextPage("social.read", nextInput, nextCursor),
 
   providers: (context) => [
     { service: v2ex, inUse: true, probe: { platform: "v2ex", action: "get_community", community: "python" } },

@@ -93,6 +93,7 @@ async function readBackend(
   else if (backend.unpaged && !onward && end >= Math.max(limit, 2))
     context.warn("no_next_page", `There may be more, but ${name} can't page. Raise \`limit\`.`);
 
+  const cursor = onward && encodeCursor({ backend: name, ...onward }, request);
   // As the caller would write it: search has no action, and a flag that is off goes unsaid.
   const repeat = {
     ...request,
@@ -104,10 +105,7 @@ async function readBackend(
       ...keep(shown, backend, IN_FULL.has(action), context),
       backend: name,
       private: backend.private,
-      ...(onward && {
-        nextCursor: encodeCursor({ backend: name, ...onward }, request),
-        request: repeat,
-      }),
+      ...(cursor && { nextCursor: cursor, nextInput: { ...repeat, cursor } }),
     },
     outcome: omitted > 0 ? "partial" : shown.length > 0 ? "success" : "empty",
   };

@@ -17,5 +17,5 @@ export default defineCommand({
   ],
   run: (input, context) => readPlatform({ ...input, action: "search" }, context),
   render,
-  nextSteps: ({ request, nextCursor }) => nextPage("social.search", request, nextCursor),
+  nextSteps: ({ nextInput, nextCursor }) => nextPage("social.search", nextInput, nextCursor),
 });

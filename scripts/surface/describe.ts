@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import type { GenericSchema } from "valibot";
-import { fieldsOf } from "../../cli/fields.ts";
+import { fieldsOf, flagFields } from "../../cli/fields.ts";
 import { loadServer, servers } from "../../cli/servers/index.ts";
 import type { Usage } from "../../cli/usage.ts";
 import { loadAllCommands, requireCommand } from "../../handlers/domains.ts";
@@ -49,7 +49,7 @@ function flagsOf(usage: Usage): object {
   const fields = fieldsOf(usage);
   return {
     positionals: { ...fields.filter(({ positional }) => positional).map(({ name }) => name) },
-    flags: fields.filter(({ positional }) => !positional).map(({ flag }) => flag),
+    flags: flagFields(fields).map(({ flag }) => flag),
   };
 }
 
