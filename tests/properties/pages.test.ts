@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
-import type { Nodes } from "mdast";
+import type { Root } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
-import { expect } from "vitest";
-import { descendants, textIn } from "../../handlers/evidence/verify/references.ts";
+import { expect, test } from "vitest";
+import { textIn } from "../../handlers/evidence/verify/references.ts";
 import { readHtml } from "../../handlers/fetch/html/read.ts";
 import { flightHtml } from "../../handlers/fetch/html/recover/flight.ts";
 import { flightRows, TextRow } from "../../handlers/fetch/html/recover/flight-rows.ts";
@@ -18,7 +18,7 @@ import { anyText, property, soup, word } from "../support/property.ts";
 
 const url = "https://a.test/";
 const escaped = (text: string) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-const rendered = (html: string): Nodes =>
+const rendered = (html: string): Root =>
   fromMarkdown(htmlToMarkdown(html, url), {
     extensions: [gfm({ singleTilde: false })],
     mdastExtensions: [gfmFromMarkdown()],
@@ -63,9 +63,16 @@ property(
   },
 );
 
+test.each([
+  ["h2", "#"],
+  ["p", "](=`.`"],
+])("<%s>%s stays text", (tag, text) => {
+  expect(textIn(rendered(`<${tag}>${text}</${tag}>`))).toBe(text);
+});
+
 property("code can't break out of its fence", soup(["```", "~~~", "`", "\n", " ", "# a", "<b>"]), (text) => {
   const code = `start\n${text}\nend`;
-  const [, ...nodes] = descendants(rendered(`<pre>${escaped(code)}</pre>`));
+  const nodes = rendered(`<pre>${escaped(code)}</pre>`).children;
   expect(nodes.map((node) => [node.type, oneLine(textIn(node))])).toEqual([["code", oneLine(code)]]);
 });
 

@@ -177,14 +177,18 @@ export class Flow {
     const text = render(this.#pieces);
     this.#pieces = [];
     if (level)
-      this.#blocks.push({ kind: "heading", text: `${"#".repeat(level)} ${text.replace(/ (#+)$/, " \\$1")}` });
+      this.#blocks.push({
+        kind: "heading",
+        text: `${"#".repeat(level)} ${text.replace(/(?<=^| )#+$/, "\\$&")}`,
+      });
     else this.#blocks.push({ kind: "paragraph", text: escapeLineStarts(text) });
   }
 }
 
 function render(pieces: readonly Piece[]): string {
   let paragraph = "";
-  for (const { kind, text } of pieces) paragraph += kind === "code" || text.startsWith("](") ? "." : text;
+  for (const { kind, text } of pieces)
+    paragraph += kind === "code" || (kind === "markup" && text.startsWith("](")) ? "." : text;
   const escapeText = inlineEscaper(paragraph);
   let markdown = "";
   for (const { kind, text } of pieces) {
