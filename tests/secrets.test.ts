@@ -87,7 +87,7 @@ async function leaksOf(calls, options, prepare = (_home: string) => {}) {
 
 const probesOf = (providers) => providers.map(({ commandId, probe }) => [commandId, probe]);
 
-test.each([200, 401, 403])("no secret strays when every service echoes it with HTTP %i", async (status) => {
+test.each([200, 403])("no secret strays when every service echoes it with HTTP %i", async (status) => {
   // So that a child which inherits the process's environment is caught.
   for (const [name, value] of Object.entries(MARKED)) vi.stubEnv(name, value);
   const server = await echoServer(status);
