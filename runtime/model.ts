@@ -3,7 +3,7 @@ import type { ModelRegistry } from "@earendil-works/pi-coding-agent";
 import * as v from "valibot";
 import { defineSetting, integer, type OptionalSetting, type Setting } from "./config/setting.ts";
 import type { Settings } from "./config/settings.ts";
-import { Failure } from "./failure.ts";
+import { explain, Failure } from "./failure.ts";
 import type { Preferences } from "./preferences.ts";
 
 export interface ModelRequest {
@@ -116,8 +116,7 @@ export async function steerer(
   try {
     return { model: await open(model), reason };
   } catch (error) {
-    const { message, hint = "" } = Failure.from(error);
-    return { model: undefined, reason: `${message} ${hint}`.trim() };
+    return { model: undefined, reason: explain(Failure.from(error)) };
   }
 }
 

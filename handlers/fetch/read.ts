@@ -1,6 +1,6 @@
 import { browserSettings } from "../../runtime/browser/settings.ts";
 import { cookieSettings } from "../../runtime/cookies/settings.ts";
-import { type ErrorInfo, Failure } from "../../runtime/failure.ts";
+import { type ErrorInfo, explain, Failure } from "../../runtime/failure.ts";
 import { modelSettings } from "../../runtime/model.ts";
 import type { Snapshot } from "../../runtime/store/snapshots.ts";
 import { type Context, defineCommand, type Reply } from "../command.ts";
@@ -185,7 +185,7 @@ function conclude(data: ReadDocuments, { warn, warnings }: Context): Reply<ReadD
   const errors = documents.flatMap(errorOf);
   if (errors.length === documents.length)
     return { data, failure: combinedFailure(errors, "all_reads_failed") };
-  for (const { code, message, hint = "" } of errors) warn(code, `${message} ${hint}`.trim());
+  for (const error of errors) warn(error.code, explain(error));
   if (
     documents.some(({ status }) => status !== "complete") ||
     warnings.some(({ code }) => code === "stale")

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import { missingSettings } from "../../runtime/providers/provider.ts";
 import { defineCommand } from "../command.ts";
 import { mapConcurrently } from "../shared/concurrency.ts";
@@ -53,7 +53,7 @@ export default defineCommand({
         name: service.name,
         ok: !error,
         ms: Math.round(performance.now() - started),
-        problem: error && `${error.message} ${error.hint ?? ""}`.trim(),
+        problem: error && explain(error),
       };
     });
     const failed = tests.filter(({ ok }) => !ok).length;

@@ -45,21 +45,16 @@ export default defineCommand({
   },
 
   render({ providers }, style) {
-    const rows = providers.map(
-      ({ name, commandId, inUse, needs, budget, coolingFor, calls, successRate = 0, meanMs = 0 }) => [
-        name,
-        commandId.split(".")[0] ?? "",
-        needs.length > 0
-          ? `needs ${needs.join(" and ")}`
-          : coolingFor
-            ? style.bad(`cooling for ${coolingFor}`)
-            : inUse
-              ? style.good("in use")
-              : "off",
-        budget,
-        calls ? `${Math.round(successRate * 100)}% of ${calls}, ${Math.round(meanMs)} ms` : "",
-      ],
-    );
+    const stateOf = ({ needs, coolingFor, inUse }: ProviderState): string => {
+      if (needs.length > 0) return `needs ${needs.join(" and ")}`;
+      if (coolingFor) return style.bad(`cooling for ${coolingFor}`);
+      return inUse ? style.good("in use") : "off";
+    };
+    const rows = providers.map((provider) => {
+      const { name, commandId, budget, calls, successRate = 0, meanMs = 0 } = provider;
+      const record = calls ? `${Math.round(successRate * 100)}% of ${calls}, ${Math.round(meanMs)} ms` : "";
+      return [name, commandId.split(".")[0] ?? "", stateOf(provider), budget, record];
+    });
     const hasOff = providers.some(({ inUse, needs }) => !inUse && needs.length === 0);
     const note = hasOff
       ? style.dim(
