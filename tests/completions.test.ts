@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { complete } from "../cli/complete.ts";
 import { isolatedEnv, start } from "./support/cli.ts";
+import { needsPrograms } from "./support/programs.ts";
 
 test.each([
   ["gi", ["github"]],
@@ -31,25 +32,29 @@ zpty -w shell "$3; echo DO''NE"
 zpty -r shell seen '*DONE*'
 zpty -d shell`;
 
-test.each([
-  ["bash", "bash --norc -i", 'eval "$(northstar completions bash)"'],
-  ["zsh", "zsh -f -i", 'autoload compinit; compinit -u -D; eval "$(northstar completions zsh)"'],
-  ["fish", "fish --no-config -i", "northstar completions fish | source"],
-])(
-  "Tab in %s completes a command, a flag, its choice and a file",
-  { timeout: 60_000 },
-  async (_, shell, setUp) => {
-    const env = isolatedEnv({ TERM: "xterm" });
-    const cli = `exec "${process.execPath}" "${resolve("dist/cli.js")}" "$@"`;
-    const script = `#!/bin/sh\ncase $1 in __complete|completions) ${cli};; esac\necho "$@" > typed`;
-    writeFileSync(join(env.HOME, "northstar"), script, { mode: 0o755 });
-    writeFileSync(join(env.HOME, "paper.pdf"), "");
-    const options = { cwd: env.HOME, env: { ...env, PATH: `${env.HOME}:${env.PATH}` } };
+describe("in real shells", () => {
+  needsPrograms("zsh", "fish");
 
-    await start(
-      ["zsh", "-fc", TYPIST, "zsh", shell, setUp, "northstar fet\t--fre\t--mode=ra\t./pap\t"],
-      options,
-    );
-    expect((await start(["cat", "typed"], options)).stdout).toBe("fetch --fresh --mode=raw ./paper.pdf\n");
-  },
-);
+  test.each([
+    ["bash", "bash --norc -i", 'eval "$(northstar completions bash)"'],
+    ["zsh", "zsh -f -i", 'autoload compinit; compinit -u -D; eval "$(northstar completions zsh)"'],
+    ["fish", "fish --no-config -i", "northstar completions fish | source"],
+  ])(
+    "Tab in %s completes a command, a flag, its choice and a file",
+    { timeout: 60_000 },
+    async (_, shell, setUp) => {
+      const env = isolatedEnv({ TERM: "xterm" });
+      const cli = `exec "${process.execPath}" "${resolve("dist/cli.js")}" "$@"`;
+      const script = `#!/bin/sh\ncase $1 in __complete|completions) ${cli};; esac\necho "$@" > typed`;
+      writeFileSync(join(env.HOME, "northstar"), script, { mode: 0o755 });
+      writeFileSync(join(env.HOME, "paper.pdf"), "");
+      const options = { cwd: env.HOME, env: { ...env, PATH: `${env.HOME}:${env.PATH}` } };
+
+      await start(
+        ["zsh", "-fc", TYPIST, "zsh", shell, setUp, "northstar fet\t--fre\t--mode=ra\t./pap\t"],
+        options,
+      );
+      expect((await start(["cat", "typed"], options)).stdout).toBe("fetch --fresh --mode=raw ./paper.pdf\n");
+    },
+  );
+});
