@@ -65,9 +65,10 @@ property(
 
 test.each([
   ["h2", "#"],
+  ["p", "<!a\\"],
   ["p", "](=`.`"],
 ])("<%s>%s stays text", (tag, text) => {
-  expect(textIn(rendered(`<${tag}>${text}</${tag}>`))).toBe(text);
+  expect(textIn(rendered(`<${tag}>${escaped(text)}</${tag}>`))).toBe(text);
 });
 
 property("code can't break out of its fence", soup(["```", "~~~", "`", "\n", " ", "# a", "<b>"]), (text) => {

@@ -5,7 +5,7 @@ const MAYBE_SPECIAL = /[`*_~\\<\]&]/;
 const WORD = /[\p{L}\p{N}]/u;
 const CLOSING_UNDERSCORE = /[^\s_]_+(?![\p{L}\p{N}_])/u;
 const BLOCK_START =
-  /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-=*_][-=*_ ]*$|\|?[ :]*-[-|: ]*$|\[[^\]\n]{1,200}\]:|\d{1,9}(?=[.)](?: |$)))/gm;
+  /^(?:#{1,6}(?= |$)|>|<(?=[a-zA-Z/!?][^>\n]*$)|[-+*](?= |$)|[-=*_][-=*_ ]*$|\|?[ :]*-[-|: ]*$|\[[^\]\n]{1,200}\]:|\d{1,9}(?=[.)](?: |$)))/gm;
 
 /** Escapes only what would be read as inline markup in this `paragraph`. TeX stays as it was typed. */
 export function inlineEscaper(paragraph: string): (text: string) => string {
@@ -25,7 +25,7 @@ export function inlineEscaper(paragraph: string): (text: string) => string {
     });
 }
 
-/** Keeps lines of text from starting a heading, quote, list or rule. */
+/** Keeps lines of text from starting a heading, quote, list, rule or HTML block. */
 export const escapeLineStarts = (text: string): string =>
   text.replace(BLOCK_START, (found) => (/^\d/.test(found) ? `${found}\\` : `\\${found}`));
 
