@@ -22,6 +22,8 @@ import { writeFileIn } from "./support/tools.ts";
 const ALL = process.env.FAULTS === "all";
 const SHARE = ALL ? 1 : 10;
 const TIMEOUT_MS = ALL ? 900_000 : 120_000;
+/** Enough for every provider to follow a redirect loop to its limit. */
+const MAX_REQUESTS = 600;
 const STACK_TRACE =
   /\bat .*:\d+:\d+|\b(Type|Range|Syntax|Reference)Error\b|is not a function|Cannot read prop/;
 const READS_PAGES = /^(fetch|browser|evidence)\./;
@@ -108,7 +110,7 @@ function complaintAbout(command, { result, requests }, fault: Fault) {
   if (/internal_error/.test(JSON.stringify(result)) || STACK_TRACE.test(JSON.stringify(result)))
     return "a bug";
   if (data !== undefined) command.render(v.parse(command.output, data), PLAIN);
-  if (requests > 150) return `${requests} requests`;
+  if (requests > MAX_REQUESTS) return `${requests} requests`;
   if (fault.stalls && !ALL) return outcome === "cancelled" ? undefined : "not cancelled";
   if (outcome === "failed")
     return /^(invalid_|not_configured|cancelled)/.test(error.code) ? "blames the caller" : undefined;
