@@ -27,6 +27,15 @@ const MAX_REQUESTS = 600;
 const STACK_TRACE =
   /\bat .*:\d+:\d+|\b(Type|Range|Syntax|Reference)Error\b|is not a function|Cannot read prop/;
 const READS_PAGES = /^(fetch|browser|evidence)\./;
+/** A browser shows whatever page it was sent, and an error status is among the step's events. */
+const SHOWN_BY_BROWSER = [
+  "half a gzip stream",
+  "a redirect to nowhere",
+  "a 503",
+  "an empty 200",
+  "noise as JSON",
+  "noise as a PDF",
+].map((name) => FAULTS[name]);
 const PLAIN = Object.fromEntries(["bold", "dim", "link", "good", "bad"].map((name) => [name, String]));
 
 // Pacing has its own tests, and would make each retry wait for seconds.
@@ -115,7 +124,7 @@ function complaintAbout(command, { result, requests }, fault: Fault) {
   if (outcome === "failed")
     return /^(invalid_|not_configured|cancelled)/.test(error.code) ? "blames the caller" : undefined;
   if (!READS_PAGES.test(command.id)) return "not a failure";
-  if (fault.foolsBrowser && command.id.startsWith("browser.")) return undefined;
+  if (command.id.startsWith("browser.") && SHOWN_BY_BROWSER.includes(fault)) return undefined;
   return fault.isDocument || (outcome === "partial" && warnings.length > 0) ? undefined : "no warning";
 }
 

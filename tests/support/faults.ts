@@ -8,8 +8,6 @@ export interface Fault {
   stalls?: true;
   /** Wrong from an API, but a document like any other to a command that reads pages. */
   isDocument?: true;
-  /** Chromium shows what came, and reports nothing. */
-  foolsBrowser?: true;
 }
 
 const HTML = { "content-type": "text/html" };
@@ -35,7 +33,6 @@ export const FAULTS: Record<string, Fault> = {
   },
   "half a gzip stream": {
     answer: (response) => response.writeHead(200, GZIP).end(gzipSync(OPENING).subarray(0, -20)),
-    foolsBrowser: true,
   },
   "a false Content-Encoding": { answer: (response) => response.writeHead(200, GZIP).end(OPENING) },
   "a compression bomb": { answer: (response) => response.writeHead(200, GZIP).end(BOMB) },

@@ -25,7 +25,7 @@ export const navigate = defineAction({
     });
     // Only a change of fragment has no response.
     if (response !== undefined) tabs.seen.delete(page);
-    return response && response.status() >= 400
+    return response && !response.ok() && response.status() !== 304
       ? { events: [`The server answered HTTP ${response.status()}.`] }
       : {};
   },
