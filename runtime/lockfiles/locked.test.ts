@@ -52,3 +52,8 @@ test("a remote caller learns nothing, and a broken file is named", async () => {
   expect(await lockedVersion(["lib"], cwd, "remote")).toBeUndefined();
   await expect(lockedVersion(["lib"], cwd, "operator")).rejects.toThrow("project's package-lock.json");
 });
+
+test("an oversized lockfile is refused unread", async () => {
+  const cwd = project("package-lock.json", " ".repeat(20_000_001));
+  await expect(lockedVersion(["lib"], cwd, "operator")).rejects.toMatchObject({ code: "too_large" });
+});

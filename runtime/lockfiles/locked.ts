@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import type { Authority } from "../authority.ts";
@@ -7,6 +7,8 @@ import { decodeText } from "../text.ts";
 import { type Entry, foldersUp, type Reader } from "./entry.ts";
 import { bun, deno, npm, pnpm, yarn } from "./javascript.ts";
 import { bundler, cargo, composer, goMod, python, requirements } from "./others.ts";
+
+const MAX_BYTES = 20_000_000;
 
 export interface Locked {
   version: string;
@@ -70,6 +72,11 @@ async function entriesOf(
   folder: string,
   cwd: string,
 ): Promise<(Entry & Locked)[]> {
+  if (statSync(join(folder, file)).size > MAX_BYTES) {
+    throw new Failure("too_large", `The project's ${file} is over ${MAX_BYTES / 1e6} MB.`, {
+      hint: "Give `version`, which may be latest.",
+    });
+  }
   const read = async (path: string): Promise<string> => decodeText(await readFile(path));
   const workspace = relative(folder, cwd).replaceAll(sep, "/");
   const manifest = async (): Promise<string | undefined> => {

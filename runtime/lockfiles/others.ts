@@ -34,13 +34,13 @@ export const python: Reader = async (text) =>
   (await tomlPackages(text, Package)).map((each) => ({ ...each, direct: true }));
 
 export const requirements: Reader = (text) =>
-  [...text.matchAll(/^[ \t]*(\w[\w.-]*) *(?:\[[^\]]*\])? *===? *([^\s;,#\\]+)/gm)].map(
+  [...text.matchAll(/^[ \t]*(\w[\w.-]*) *(?:\[[^\]\n]*\])? *===? *([^\s;,#\\]+)/gm)].map(
     ([, name = "", version = ""]) => ({ name, version, direct: true }),
   );
 
 export const goMod: Reader = (text) =>
-  [...text.matchAll(/^require\s*(?:\(([\s\S]*?)^\s*\)|(.+))/gm)]
-    .flatMap(([, block, line = ""]) => [...(block ?? line).matchAll(/^\s*(\w\S*)\s+v([^\s+]+)(.*)/gm)])
+  [...text.matchAll(/^require\s*(?:\(([\s\S]*?)^[ \t]*\)|(.+))/gm)]
+    .flatMap(([, block, line = ""]) => [...(block ?? line).matchAll(/^[ \t]*(\w\S*)\s+v([^\s+]+)(.*)/gm)])
     .flatMap(([, path = "", version = "", rest = ""]) => {
       const module = path.replace(/[/.]v\d+$/, "");
       const names = [path, module, module.slice(module.lastIndexOf("/") + 1)];
