@@ -130,7 +130,7 @@ test("a peer on another machine is refused, whatever it sends", () => {
 
 test("it has help, usage errors and start-up failures like any command", async () => {
   const { run, json } = testCli();
-  expect((await run("--help")).stdout).toMatch(/SERVERS\n {2}mcp\n.*\n {2}serve\n/);
+  expect((await run("--help")).stdout).toMatch(/FOR OTHER PROGRAMS\n {2}mcp\n.*\n {2}serve\n/);
   expect((await run("serve", "--help")).stdout).toMatch(/--port[\s\S]*northstar serve --port 0/);
   expect(await run("serve", "--port", "x")).toMatchObject({
     code: 2,
