@@ -1,3 +1,4 @@
+import { truncateToWidth } from "@earendil-works/pi-tui";
 import * as v from "valibot";
 import { WEB_BACKENDS } from "../../handlers/search/selection.ts";
 import type { ProviderState } from "../../handlers/shared/provider-state.ts";
@@ -6,6 +7,9 @@ import type { Board } from "./board.ts";
 import { chooseAutomatically, enterKey, isReady, makeDefault, removeKey, toggle } from "./provider-edits.ts";
 import { type Dialogue, type Note, note, type Row, type Tab } from "./tab.ts";
 import { overrideOf } from "./tools-tab.ts";
+
+/** A wider state would push the test result off an 80-column screen. */
+const MAX_STATE_WIDTH = 28;
 
 const Test = v.object({ name: v.string(), ok: v.boolean(), ms: v.number(), problem: v.optional(v.string()) });
 
@@ -25,17 +29,20 @@ export function providersTab(board: Board): Tab {
 
   function rowOf(provider: ProviderState): Row {
     const { name, commandId, keyName, keySource, budget } = provider;
+    const state = stateOf(provider);
+    const shown = truncateToWidth(state.text, MAX_STATE_WIDTH, "…");
+    const uncut = shown === state.text ? "" : `It ${state.text}. `;
     const result = results.get(name);
     const key = keySource ? `Key from ${keySource}.` : keyName ? `No key (${keyName}).` : "Takes no key.";
     return {
       cells: [
         name === board.now.settings.tools.defaultProvider ? `${name} (default)` : name,
         note("muted", commandId.split(".")[0] ?? ""),
-        stateOf(provider),
+        note(state.tone, shown),
         keySource ? "set" : "",
         result ? (result.ok ? note("success", `ok ${result.ms} ms`) : note("error", "failed")) : "",
       ],
-      detail: result?.problem ?? `${key} Budget: ${budget}.`,
+      detail: result?.problem ?? `${uncut}${key} Budget: ${budget}.`,
       actions: {
         enter: (dialogue) => toggle(board, provider, dialogue),
         k: (dialogue) => {
