@@ -3,7 +3,8 @@ import { promisify } from "node:util";
 import { type Figure, median } from "./measure.ts";
 import { pageReader } from "./page-reader.ts";
 
-const SMALL_CHARS = 400_000;
+/** At ten times this, each shape still has few enough elements for its content to be chosen. */
+const SMALL_CHARS = 140_000;
 const ROUNDS = 5;
 const SENTENCE = "Words of prose, with <em>stress</em> and <code>code</code>, that go on for a while. ";
 

@@ -114,6 +114,7 @@ describe.each(["node", "deno"])("on %s", (runtime) => {
     expect(cancelled).toMatchObject({ code: 0, data: { state: "cancelled" } });
     expect(await survivors(workers, 0)).toEqual([]);
     const page = (await jobs("list", "", "--limit", "1")).data;
+    expect(page.nextInput).toMatchObject({ limit: 1, cursor: page.nextCursor });
     const rest = (await jobs("list", "", "--cursor", page.nextCursor)).data;
     expect([...page.results, ...rest.results].map((job) => job.requestId)).toEqual(["b", "a"]);
 

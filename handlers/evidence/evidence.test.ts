@@ -29,8 +29,8 @@ describe("the library", () => {
     }
     const { documents, versions } = (await call("evidence.show", { id: url })).data;
     expect([documents[0].content, versions.length]).toEqual(["Third wording", 3]);
-    const { nextCursor: cursor } = (await call("evidence.list", { limit: 2 })).data;
-    expect((await call("evidence.list", { cursor })).data.results).toMatchObject([
+    const { nextCursor: cursor, nextInput } = (await call("evidence.list", { limit: 2 })).data;
+    expect((await call("evidence.list", nextInput)).data.results).toMatchObject([
       { cited: true, superseded: true },
     ]);
     expect((await call("evidence.list", { cursor, url })).error.code).toBe("cursor_mismatch");

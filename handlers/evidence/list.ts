@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { decodeCursor, encodeCursor, Offset } from "../shared/cursor.ts";
 import { wholeNumber, words } from "../shared/fields.ts";
+import { NextInput, nextPage } from "../shared/steps.ts";
 import { assertStoreWorks, Entry, renderEntry } from "./entries.ts";
 
 export default defineCommand({
@@ -12,7 +13,7 @@ export default defineCommand({
     limit: v.optional(wholeNumber(1, 500, "How many to list"), 20),
     cursor: v.optional(words(2000, "Go on from an earlier list")),
   }),
-  output: v.object({ results: v.array(Entry), nextCursor: v.optional(v.string()) }),
+  output: v.object({ results: v.array(Entry), nextCursor: v.optional(v.string()), nextInput: NextInput }),
   cli: { positionals: ["url"] },
   examples: [
     { label: "The latest", input: {} },
@@ -24,15 +25,14 @@ export default defineCommand({
     const found = context.store.library.list({ urlContains: url }, limit + 1, skip);
     assertStoreWorks(context);
     const nextCursor = found.length > limit ? encodeCursor(skip + limit, { url }) : undefined;
+    const nextInput = nextCursor ? { ...(url && { url }), limit, cursor: nextCursor } : undefined;
     return {
-      data: { results: found.slice(0, limit), nextCursor },
+      data: { results: found.slice(0, limit), nextCursor, nextInput },
       outcome: found.length > 0 ? "success" : "empty",
     };
   },
 
-  render: ({ results, nextCursor }, style) =>
-    [
-      ...results.map((entry) => renderEntry(entry, style)),
-      ...(nextCursor ? [style.dim(`More: repeat with cursor ${nextCursor}`)] : []),
-    ].join("\n\n") || "No stored pages.",
+  render: ({ results }, style) =>
+    results.map((entry) => renderEntry(entry, style)).join("\n\n") || "No stored pages.",
+  nextSteps: ({ nextInput, nextCursor }) => nextPage("evidence.list", nextInput, nextCursor),
 });
