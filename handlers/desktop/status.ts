@@ -1,11 +1,9 @@
 import * as v from "valibot";
 import { CUA_DRIVER, DESKTOP_AUTOMATION, locateDriver } from "../../runtime/desktop/program.ts";
-import { Failure } from "../../runtime/failure.ts";
+import { explain, Failure } from "../../runtime/failure.ts";
 import { defineCommand } from "../command.ts";
 import { timeoutMs } from "./fields.ts";
 import { health } from "./health.ts";
-
-const explain = ({ message, hint }: Failure): string => `${message} ${hint}`;
 
 export default defineCommand({
   id: "desktop.status",

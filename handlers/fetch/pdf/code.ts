@@ -1,3 +1,4 @@
+import { fence } from "../../shared/html/markdown/escape.ts";
 import { commonest, type Line } from "./lines.ts";
 
 const MAX_SPACES = 120;
@@ -12,9 +13,7 @@ export function toCode(lines: Line[]): string {
   const code = lines
     .map((line, index) => ((drops[index] ?? 0) > pitch * 1.6 ? "\n" : "") + spaced(line, margin, advance))
     .join("\n");
-  const longest = (code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${code}\n${fence}`;
+  return fence(code, "");
 }
 
 function spaced(line: Line, margin: number, advance: number): string {

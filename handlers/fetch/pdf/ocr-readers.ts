@@ -2,13 +2,7 @@ import { Failure } from "../../../runtime/failure.ts";
 import type { Generated } from "../../../runtime/store/snapshots.ts";
 import type { Context } from "../../command.ts";
 import type { Picture } from "../../shared/document.ts";
-import {
-  assertMayLeave,
-  DESTINATION_HINT,
-  describePictures,
-  destinationsOf,
-  type Source,
-} from "../vision/index.ts";
+import { assertCanSend, describePictures, type Source } from "../vision/index.ts";
 import { fitsHost, hostSees, toPicture } from "../vision/picture.ts";
 import { PDF_CLOUD_RENDER, TESSERACT } from "../vision/settings.ts";
 import { type Desk, recognise } from "./ocr-programs.ts";
@@ -32,9 +26,7 @@ export function chooseReader(source: Source, context: Context): PageReader {
       hint: `Install it (${TESSERACT.install}), use a Pi model that takes images, or set ${PDF_CLOUD_RENDER.name}=1.`,
     });
   }
-  if (destinationsOf(settings).length === 0)
-    throw new Failure("not_configured", "No vision destination is set.", { hint: DESTINATION_HINT });
-  assertMayLeave(source, settings);
+  assertCanSend(source, settings);
   return async (of, jpeg) => {
     const answer = await describePictures(PROMPT, [toPicture(of, "image/jpeg", jpeg)], source, context);
     return { kind: "ocr", of, ...answer, text: answer.text === BLANK ? "" : answer.text };

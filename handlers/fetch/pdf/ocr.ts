@@ -1,5 +1,4 @@
 import { explain, Failure } from "../../../runtime/failure.ts";
-import type { Warning } from "../../../runtime/result.ts";
 import type { Generated } from "../../../runtime/store/snapshots.ts";
 import type { Context } from "../../command.ts";
 import type { Picture } from "../../shared/document.ts";
@@ -9,6 +8,7 @@ import { NOT_REUSABLE, sightOf } from "../vision/sight.ts";
 import { PDF_FILE, rasterise } from "./ocr-programs.ts";
 import { chooseReader } from "./ocr-readers.ts";
 import { formatPages } from "./pages.ts";
+import { pageWarning } from "./warnings.ts";
 
 const DEFAULT_MAX_PAGES = 5;
 const DEFAULT_DPI = 150;
@@ -114,10 +114,4 @@ async function readPages({ bytes, pages }: Scan, source: Source, context: Contex
     context.signal.throwIfAborted();
     return { ...found, stop: { failure: Failure.from(error), left: pages.slice(done) } };
   }
-}
-
-function pageWarning(code: string, pages: number[], text: string): Warning[] {
-  return pages.length > 0
-    ? [{ code, message: `Page${pages.length > 1 ? "s" : ""} ${formatPages(pages)}: ${text}` }]
-    : [];
 }

@@ -1,7 +1,8 @@
 import type { PdfPort } from "../../../runtime/pdf.ts";
+import type { Warning } from "../../../runtime/result.ts";
 import { layOut } from "./layout.ts";
 import { checkPages, pagesAfter, parsePages } from "./pages.ts";
-import { type PdfWarning, pagesForOcr, pageWarnings } from "./warnings.ts";
+import { pagesForOcr, pageWarnings } from "./warnings.ts";
 
 export interface PdfOptions {
   extract: PdfPort;
@@ -18,7 +19,7 @@ export interface PdfReading {
   markdown: string;
   pageCount: number;
   status: "complete" | "partial" | "unreadable";
-  warnings: PdfWarning[];
+  warnings: Warning[];
   ocrPages: number[];
 }
 

@@ -1,11 +1,7 @@
 import type { PdfPage } from "../../../runtime/pdf.ts";
+import type { Warning } from "../../../runtime/result.ts";
 import { isDecodable, NOT_TEXT } from "./characters.ts";
 import { formatPages } from "./pages.ts";
-
-export interface PdfWarning {
-  code: string;
-  message: string;
-}
 
 const SPARSE_BELOW = 20;
 
@@ -16,13 +12,19 @@ const FAULTS = {
   sparse_pages: "very little text; any more is in pictures.",
 };
 
-export function pageWarnings(pages: PdfPage[]): PdfWarning[] {
+export function pageWarnings(pages: PdfPage[]): Warning[] {
   const faults = pages.map(faultOf);
   return Object.entries(FAULTS).flatMap(([code, text]) => {
     const numbers = pages.filter((_, index) => faults[index] === code).map((page) => page.number);
-    if (numbers.length === 0) return [];
-    return { code, message: `Page${numbers.length > 1 ? "s" : ""} ${formatPages(numbers)}: ${text}` };
+    return pageWarning(code, numbers, text);
   });
+}
+
+/** One warning about these pages, or none if there are none. */
+export function pageWarning(code: string, pages: number[], text: string): Warning[] {
+  return pages.length > 0
+    ? [{ code, message: `Page${pages.length > 1 ? "s" : ""} ${formatPages(pages)}: ${text}` }]
+    : [];
 }
 
 /** The pages whose picture may say more than their text. */

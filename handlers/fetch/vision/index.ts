@@ -31,12 +31,9 @@ export async function describePictures(
   source: Source,
   context: Context,
 ): Promise<Answer> {
-  const destinations = destinationsOf(context.settings);
-  if (destinations.length === 0)
-    throw new Failure("not_configured", "No vision destination is set.", { hint: DESTINATION_HINT });
-  assertMayLeave(source, context.settings);
+  assertCanSend(source, context.settings);
   const failures: Failure[] = [];
-  for (const { name, takes, ask } of destinations) {
+  for (const { name, takes, ask } of destinationsOf(context.settings)) {
     try {
       const unfit = pictures.find(({ mimeType }) => !takes.includes(mimeType));
       if (unfit)
@@ -58,8 +55,14 @@ export async function describePictures(
   );
 }
 
+export function assertCanSend(source: Source, settings: Settings): void {
+  if (destinationsOf(settings).length === 0)
+    throw new Failure("not_configured", "No vision destination is set.", { hint: DESTINATION_HINT });
+  assertMayLeave(source, settings);
+}
+
 /** Private content stays here, except GitHub's under its own switch. */
-export function assertMayLeave(source: Source, settings: Settings): void {
+function assertMayLeave(source: Source, settings: Settings): void {
   const addresses = [source.url, source.finalUrl].flatMap((url) => URL.parse(url) ?? []);
   const onGitHub = addresses.filter(({ hostname }) => /(?:^|\.)github(?:usercontent)?\.com$/.test(hostname));
   // GitHub serves private files and attachments to anyone who has such a link.
